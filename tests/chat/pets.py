@@ -61,7 +61,7 @@ SMALL_PAIRS = [
 
 
 def untrained(system, *changes, graph=SMALL_GRAPH, pairs=SMALL_PAIRS):
-    settings = settings_of(system, "small", [*TINY, *changes])
+    settings = settings_of(system, "medium", [*TINY, *changes])
     model = new_model(settings, Vocabulary.build(pairs, settings.vocabulary), graph, seed=0)
     model.network.eval()
     return model

@@ -27,25 +27,30 @@ class Settings(Architecture):
     clip: float = 5.0
 
 
+_MEDIUM = Settings(
+    word_size=128,
+    hidden_size=128,
+    dropout=0.0,
+    max_tokens=39,
+    tied_output=True,
+    output_clusters=(256, 1024, 4096),
+    concept_size=64,
+    heads=2,
+    nodes=31,
+    node_words=True,
+    vocabulary=10_240,
+    concepts=12_000,
+    batch_size=128,
+    learning_rate=5e-3,
+    decay=True,
+    muon=True,
+)
+
 PRESETS: Mapping[str, Settings] = {
     "paper": Settings(),
-    "small": Settings(
-        word_size=128,
-        hidden_size=128,
-        dropout=0.0,
-        max_tokens=39,
-        tied_output=True,
-        output_clusters=(256, 1024, 4096),
-        concept_size=64,
-        heads=2,
-        nodes=31,
-        node_words=True,
-        vocabulary=10_240,
-        concepts=12_000,
-        batch_size=128,
-        learning_rate=5e-3,
-        decay=True,
-        muon=True,
+    "medium": _MEDIUM,
+    "small": replace(
+        _MEDIUM, word_size=64, hidden_size=64, layers=1, concept_size=32, learning_rate=8e-3
     ),
 }
 
@@ -88,7 +93,9 @@ SYSTEMS: Mapping[str, System] = {
 }
 
 DEFAULT_SYSTEM = "mixture"
-DEFAULT_PRESET = "small"
+DEFAULT_PRESET = "medium"
+EXPERIMENT_PRESET = "small"
+"""An experiment trains some twenty models."""
 
 
 def system_named(name: str) -> System:

@@ -129,7 +129,7 @@ def train(
     system: Annotated[
         str, Option(help="mixture; enhanced (the paper's); a baseline or an ablation.")
     ] = "mixture",
-    preset: Annotated[str, Option(help="small, or paper for the paper's sizes.")] = "small",
+    preset: Annotated[str, Option(help="small, medium, or the paper's sizes: paper.")] = "medium",
     changes: Changes = None,
     vectors: Annotated[Path | None, Option(help="A GloVe, word2vec or Numberbatch file.")] = None,
     init: Annotated[

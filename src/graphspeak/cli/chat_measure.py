@@ -100,7 +100,7 @@ def experiment(
     steps: Annotated[
         int | None, Option(min=1, help="Training steps a run.", show_default="one pass")
     ] = None,
-    preset: Annotated[str, Option(help="small, or paper for the paper's settings.")] = "small",
+    preset: Annotated[str, Option(help="small, medium, or the paper's settings: paper.")] = "small",
     changes: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a model setting.")
     ] = None,

@@ -128,20 +128,22 @@ class ConceptGraph:
         `limit` caps it to the best nodes. With `base_two_hop` the second hop holds only what the
         base graph's holds, as in the paper's comparisons of the two.
         """
-        from graphspeak.graph.retrieval import retrieve
+        from graphspeak.graph.retrieval import nodes, retrieve
 
         post = self.match(post) if isinstance(post, str) else post
         weights = post if isinstance(post, Mapping) else dict.fromkeys(post, 1.0)
         limit = len(self) if limit is None else limit
         if min(limit, two_hop) < 0 or not all(0 <= concept < len(self) for concept in weights):
             raise ValueError("sizes cannot be negative, and ids must be this graph's")
-        allowed = None
-        if base_two_hop:
-            in_base = {c: weight for c, weight in weights.items() if c < self.base_size}
-            base = self.base.subgraph(in_base, limit=limit, two_hop=two_hop)
-            allowed = base.concepts[base.hops == 2]
         concepts = np.fromiter(weights, np.int32)
         scores = np.fromiter(weights.values(), np.float32)
+        allowed = None
+        if base_two_hop:
+            known = concepts < self.base_size
+            base, hops, *_ = nodes(
+                self.base._steps, concepts[known], scores[known], limit, two_hop, None
+            )
+            allowed = base[hops == 2]
         arrays = retrieve(self._steps, concepts, scores, limit, two_hop, allowed)
         return Subgraph(self.concepts, self.relations, *arrays)
 

@@ -17,8 +17,7 @@ Floats = NDArray[np.float32]
 
 _BASE_SHARE = 0.1
 """What all base edges of a concept weigh together, beside its mined edges' probabilities."""
-_UNSEEN = -1
-_SEEN = -2
+_UNSEEN, _SEEN, _ALLOWED = -1, -2, -3
 
 
 class Steps(NamedTuple):
@@ -65,39 +64,51 @@ def retrieve(
     steps: Steps, post: Ids, weights: Floats, limit: int, two_hop: int, allowed: Ids | None
 ) -> tuple[Any, ...]:
     """The arrays of a `Subgraph`. `post` has no repeats; `allowed` confines the second hop."""
+    concepts, hops, scores, arrivals = nodes(steps, post, weights, limit, two_hop, allowed)
     places = np.full(len(steps.starts) - 1, _UNSEEN, np.int32)
-    places[post] = _SEEN
-    zero = _best(Ring(post, weights, np.full(len(post), -1, np.int32), weights), limit)
-    room = limit - len(zero.concepts)
-    one = _best(_next_ring(steps, zero, places), room)
-    two = _next_ring(steps, one, places)
-    if allowed is not None:
-        places[:] = _UNSEEN
-        places[allowed] = _SEEN
-        two = _take(two, np.nonzero(places[two.concepts] == _SEEN)[0])
-    two = _best(two, two_hop)
-
-    # A node scores no more than its parent and ties keep their order, so a cap breaks no path.
-    scores = np.concatenate((zero.scores, one.scores, np.minimum(two.scores, two.parent_scores)))
-    first, second = len(zero.concepts), len(zero.concepts) + len(one.concepts)
-    order = np.concatenate((np.arange(first), first + _ranks(scores[first:], room)))
-    concepts = np.concatenate((zero.concepts, one.concepts, two.concepts))[order]
-    arrivals = np.concatenate((zero.arrivals, one.arrivals, two.arrivals))[order]
-    hops = (order >= first).astype(np.int32) + (order >= second).astype(np.int32)
-
-    places[:] = _UNSEEN
     places[concepts] = np.arange(len(concepts))
     sources, taken, arrivals = _steps_within(steps, concepts, hops, arrivals, places)
     return (
         concepts,
         hops,
-        scores[order],
+        scores,
         arrivals,
         sources,
         places[steps.targets[taken]],
         steps.relations[taken],
         steps.backwards[taken],
         steps.probabilities[taken],
+    )
+
+
+@njit(cache=True, nogil=True)
+def nodes(
+    steps: Steps, post: Ids, weights: Floats, limit: int, two_hop: int, allowed: Ids | None
+) -> tuple[Ids, Ids, Floats, Ids]:
+    """Each node's concept, hop and score, and the step by which it is reached."""
+    places = np.full(len(steps.starts) - 1, _UNSEEN, np.int32)
+    places[post] = _SEEN
+    zero = _best(Ring(post, weights, np.full(len(post), -1, np.int32), weights), limit)
+    room = limit - len(zero.concepts)
+    one = _best(_next_ring(steps, zero, places), room)
+    wanted = two_hop > 0 and (allowed is None or len(allowed) > 0)
+    two = _next_ring(steps, one if wanted else _best(one, 0), places)
+    # Where the first hop fills the room, only a node that beats its last can come in.
+    worthy = two.scores > (one.scores[-1] if 0 < room == len(one.scores) else -1)
+    if allowed is not None:
+        places[allowed] = _ALLOWED
+        worthy &= places[two.concepts] == _ALLOWED
+    two = _best(_take(two, np.nonzero(worthy)[0]), two_hop)
+
+    # A node scores no more than its parent and ties keep their order, so a cap breaks no path.
+    scores = np.concatenate((zero.scores, one.scores, np.minimum(two.scores, two.parent_scores)))
+    first, second = len(zero.concepts), len(zero.concepts) + len(one.concepts)
+    order = np.concatenate((np.arange(first), first + _ranks(scores[first:], room)))
+    return (
+        np.concatenate((zero.concepts, one.concepts, two.concepts))[order],
+        (order >= first).astype(np.int32) + (order >= second).astype(np.int32),
+        scores[order],
+        np.concatenate((zero.arrivals, one.arrivals, two.arrivals))[order],
     )
 
 

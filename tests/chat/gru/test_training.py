@@ -36,7 +36,7 @@ def full_precision(monkeypatch):
 
 
 def train(folder, system="enhanced", *changes, graph=GRAPH, plan=SHORT, **more):
-    settings = settings_of(system, "small", [*TINY, *changes])
+    settings = settings_of(system, "medium", [*TINY, *changes])
     return train_system(system, settings, PAIRS, UNSEEN, folder, graph=graph, plan=plan, **more)
 
 
@@ -110,7 +110,7 @@ def test_embeddings_start_from_the_given_vectors():
     vocabulary = Vocabulary.build(SMALL_PAIRS, 100)
     words = ["dog", "zebra", "cat", "rain"], np.float32([[1, 0.1], [5, 5], [1, 0], [-2, 0]])
     transe = train_transe(SMALL_GRAPH, dimensions=16)
-    settings = settings_of("graft-base", "small", TINY)
+    settings = settings_of("graft-base", "medium", TINY)
     model = new_model(
         settings, vocabulary, SMALL_GRAPH, seed=0, concept_vectors=transe, word_vectors=words
     )

@@ -8,7 +8,7 @@ from graphspeak.chat.vocabulary import END, PADDING
 from tests.chat.pets import SMALL_PAIRS, untrained
 
 # The others differ from these in their graph alone.
-ARCHITECTURES = list({settings_of(name, "small"): name for name in reversed(SYSTEMS)}.values())
+ARCHITECTURES = list({settings_of(name, "medium"): name for name in reversed(SYSTEMS)}.values())
 
 
 def batch_of(model, pairs):

@@ -7,7 +7,7 @@ from pathlib import Path
 from graphspeak.chat.experiment import paper
 from graphspeak.chat.experiment.control import CONTROL
 from graphspeak.chat.steering.baselines import BASELINES
-from graphspeak.chat.systems import DEFAULT_PRESET, DEFAULT_SYSTEM, SYSTEMS, Settings, settings_of
+from graphspeak.chat.systems import DEFAULT_SYSTEM, EXPERIMENT_PRESET, SYSTEMS, Settings, settings_of
 from graphspeak.graph.settings import PAPER, GraphSettings
 from graphspeak.learning.settings import change_settings
 from graphspeak.storage.errors import GraphspeakError
@@ -25,7 +25,7 @@ class Setup:
     test: Path | None = None
     base: Path | None = None
     vectors: Path | None = None
-    preset: str = DEFAULT_PRESET
+    preset: str = EXPERIMENT_PRESET
     changes: Sequence[str] = ()
     """To the preset's settings, each as `name=value`."""
     graph_changes: Sequence[str] = ()
