@@ -29,5 +29,5 @@ lint: .venv/dev.installed
 	$(BIN)/lint-imports
 
 format: .venv/dev.installed
-	$(BIN)/ruff check --fix .
+	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .

@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from graphspeak.cli.console import progress_bar, setting_aside
 from graphspeak.cli.flags import Device, EventsModel, Overwrite, Resume
-from graphspeak.events.options import EntityMode, ExtractionOptions
+from graphspeak.events.options import BLOCK_CHARACTERS, EntityMode, ExtractionOptions
 from graphspeak.storage.progress import silent
 
 commands = typer.Typer()
@@ -59,6 +59,9 @@ def extract(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
+    block_size: Annotated[
+        int, Option(min=1, help="Characters to extract at a time. Give a GPU far more.")
+    ] = BLOCK_CHARACTERS,
     resume: Resume = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -79,6 +82,7 @@ def extract(
         beam=beam,
         min_score=min_score,
         search_only=search_only,
+        block_size=block_size,
     )
     if text is not None:
         text = os.fsencode(text).decode(errors="replace")  # An argument can hold any bytes.

@@ -62,12 +62,12 @@ def evaluate(
     set_aside: SetAside = refuse,
     progress: Progress = silent,
 ) -> Evaluation:
-    loaded = EventModel.load(model, device=device)
+    loaded = EventModel.for_extraction(model, device=device)
     network, calibration = loaded.network, loaded.calibration
     by_id = {document.id: document for document in gold}
     answers, lost = [], Counter[str]()
     bands: dict[str, Counts] = {f"{a:.1f}-{b:.1f}": Counts() for a, b in pairwise(_BANDS)}
-    for block in document_blocks(gold):
+    for block in document_blocks(gold, options.block_size):
         for analysed in analyse(network, block, options, set_aside=set_aside):
             reference = by_id[analysed.document.id]
             answer, _ = analysed.answer(network, calibration.at_least(options.min_score))

@@ -8,11 +8,8 @@ import torch
 
 from graphspeak.storage.errors import GraphspeakError
 
-_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
+_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "int8": torch.float32}
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-
-# In bfloat16 a CPU compiles a kernel for each shape, and by default keeps too few for text.
-os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "8192")
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -31,13 +28,26 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware multiplies it natively, unless GRAPHSPEAK_PRECISION says."""
     if chosen := os.environ.get("GRAPHSPEAK_PRECISION"):
         if chosen not in _PRECISIONS:
-            raise GraphspeakError(f"GRAPHSPEAK_PRECISION is '{chosen}'", remedy="give fp32 or bf16")
+            raise GraphspeakError(
+                f"GRAPHSPEAK_PRECISION is '{chosen}'", remedy="give fp32, bf16 or int8"
+            )
         return _PRECISIONS[chosen]
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
+
+
+def prefers_int8(device: torch.device) -> bool:
+    """On an x86 processor without bfloat16, unless GRAPHSPEAK_PRECISION names another."""
+    return (
+        device.type == "cpu"
+        and fast_dtype(device) is torch.float32
+        and os.environ.get("GRAPHSPEAK_PRECISION") != "fp32"
+        and torch.backends.mkldnn.is_available()
+        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    )
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
@@ -56,3 +66,11 @@ def keep_freed_memory() -> None:
         libc = ctypes.CDLL(None)
         libc.mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         libc.mallopt(_M_TRIM_THRESHOLD, 512 << 20)
+
+
+def keep_kernels(count: int) -> None:
+    """A CPU compiles a kernel for each shape, of up to 300 kB; keep so many of them.
+
+    It has no effect once the process has compiled its first.
+    """
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", str(count))

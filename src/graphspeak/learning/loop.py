@@ -13,7 +13,12 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch import Tensor, nn
 
 from graphspeak.learning.checkpoints import Checkpoint, Position
-from graphspeak.learning.devices import choose_device, keep_freed_memory, mixed_precision
+from graphspeak.learning.devices import (
+    choose_device,
+    keep_freed_memory,
+    keep_kernels,
+    mixed_precision,
+)
 from graphspeak.learning.plan import Plan
 from graphspeak.storage.errors import GraphspeakError
 from graphspeak.storage.progress import Progress, silent
@@ -22,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 60.0
 _WARMUP_SHARE = 0.06
+
+keep_kernels(8192)  # Training meets its shapes again in every epoch.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,3 +1,5 @@
+import platform
+
 import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
@@ -6,7 +8,7 @@ from graphspeak import Document
 from graphspeak.events.model.bert import BertEncoder
 from graphspeak.events.model.pretrained import PretrainedEncoder
 from graphspeak.events.model.reading import Reading
-from graphspeak.events.model.stored import build_encoder
+from graphspeak.events.model.stored import EventModel, build_encoder
 from graphspeak.storage.errors import GraphspeakError
 
 PIECES = [
@@ -48,6 +50,18 @@ def test_our_bert_gives_what_transformers_gives(encoder):
     assert isinstance(ours, BertEncoder)
     ours.load_state_dict(encoder.state_dict())
     torch.testing.assert_close(read(ours), read(encoder), atol=1e-5, rtol=0)
+
+
+@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="int8 is for x86")
+def test_int8_gives_nearly_the_same_whatever_the_batch():
+    plain, fast = (EventModel.load(device="cpu").network.encoder for _ in range(2))
+    fast.multiply_in_int8()
+    text = "Loss of p53 inhibits apoptosis. VEGF stimulated the growth of all endothelial cells."
+    short, long = Reading(Document(id="d", text=text), plain.cutter).sentences
+    with torch.inference_mode():
+        expected, alone, padded = plain([short]), fast([short]), fast([short, long])
+    assert 0 < (alone - expected).norm() / expected.norm() < 0.08
+    assert (padded[:1, : len(short)] - alone[:, : len(short)]).norm() / alone.norm() < 0.01
 
 
 def test_pruning_drops_only_spare_pieces_and_unseen_scripts(encoder):

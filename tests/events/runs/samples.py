@@ -3,7 +3,7 @@
 import json
 import time
 
-from graphspeak.events.runs.blocks import BLOCK_CHARACTERS
+from graphspeak.events.options import BLOCK_CHARACTERS
 
 GENES = ("p53", "VEGF", "BRCA1", "EGFR", "KRAS")
 

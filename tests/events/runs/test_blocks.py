@@ -4,7 +4,7 @@ import pytest
 
 from graphspeak.events.formats import read_documents
 from graphspeak.events.formats.finding import find_inputs
-from graphspeak.events.runs.blocks import BLOCK_DOCUMENTS, Corpus, document_blocks
+from graphspeak.events.runs.blocks import Corpus, document_blocks
 from tests.events.runs.samples import write_corpus
 
 
@@ -38,7 +38,8 @@ def test_reading_from_the_end_of_any_block_gives_the_rest(files):
 
 def test_a_stream_of_short_documents_is_cut_as_their_file_is(tmp_path):
     path = tmp_path / "short.jsonl"
-    path.write_text((json.dumps({"id": "d", "text": "p53"}) + "\n") * (BLOCK_DOCUMENTS + 1))
-    blocks = list(document_blocks(read_documents(path)))
-    assert list(map(len, blocks)) == [BLOCK_DOCUMENTS, 1]
-    assert blocks == [block.documents for block in Corpus(find_inputs(path)).blocks()]
+    path.write_text((json.dumps({"id": "d", "text": "p53"}) + "\n") * 6)
+    blocks = list(document_blocks(read_documents(path), 500))
+    assert list(map(len, blocks)) == [5, 1]
+    in_file = Corpus(find_inputs(path), block_size=500).blocks()
+    assert blocks == [block.documents for block in in_file]

@@ -7,7 +7,13 @@ from pathlib import Path
 from graphspeak.chat.experiment import paper
 from graphspeak.chat.experiment.control import CONTROL
 from graphspeak.chat.steering.baselines import BASELINES
-from graphspeak.chat.systems import DEFAULT_SYSTEM, EXPERIMENT_PRESET, SYSTEMS, Settings, settings_of
+from graphspeak.chat.systems import (
+    DEFAULT_SYSTEM,
+    EXPERIMENT_PRESET,
+    SYSTEMS,
+    Settings,
+    settings_of,
+)
 from graphspeak.graph.settings import PAPER, GraphSettings
 from graphspeak.learning.settings import change_settings
 from graphspeak.storage.errors import GraphspeakError

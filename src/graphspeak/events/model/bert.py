@@ -11,6 +11,10 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from graphspeak.events.model.encoders import Encoder
+from graphspeak.learning.int8 import Int8Linear
+
+_ROW_STEP = 32
+"""A CPU compiles a kernel for each new shape, so the rows come in a few numbers only."""
 
 
 def is_plain_bert(settings: Mapping[str, Any]) -> bool:
@@ -35,10 +39,35 @@ class BertEncoder(Encoder):
         return self.transformer.embeddings.word_embeddings(ids)
 
     def contextualise(self, embedded: Tensor, mask: Tensor) -> Tensor:
-        hidden = self.transformer.embeddings(embedded)
+        packing = _Packing(mask)
+        hidden = packing.packed(self.transformer.embeddings(embedded))
         for layer in self.transformer.encoder.layer:
-            hidden = layer(hidden, mask[:, None, None] == 0)
-        return hidden
+            hidden = layer(hidden, packing)
+        return packing.padded(hidden)
+
+    def multiply_in_int8(self) -> None:
+        """For extraction alone: the encoder can then be neither trained nor saved."""
+        for layer in self.transformer.encoder.layer:
+            layer.attention["self"] = _named(all=Int8Linear(*layer.attention.self.values()))
+            for part in (layer.attention.output, layer.intermediate, layer.output):
+                part.dense = Int8Linear(part.dense)
+
+
+class _Packing:
+    """Only attention needs the windows padded. All else runs on their pieces, end to end."""
+
+    def __init__(self, mask: Tensor) -> None:
+        self.visible = mask[:, None, None] > 0
+        (real,) = mask.flatten().nonzero(as_tuple=True)
+        self._real = nn.functional.pad(real, (0, -len(real) % _ROW_STEP))
+        self._rows = mask.flatten().cumsum(dim=0).view_as(mask) - 1
+
+    def packed(self, padded: Tensor) -> Tensor:
+        """`(windows, pieces, width)` to `(rows, width)`."""
+        return padded.flatten(0, 1).index_select(0, self._real)
+
+    def padded(self, packed: Tensor) -> Tensor:
+        return packed.index_select(0, self._rows.flatten()).unflatten(0, self._rows.shape)
 
 
 class _Embeddings(nn.Module):
@@ -69,16 +98,23 @@ class _Layer(nn.Module):
         self.intermediate: Any = _named(dense=nn.Linear(width, inner))
         self.output = _Residual(inner, settings)
 
-    def forward(self, hidden: Tensor, padding: Tensor) -> Tensor:
-        """`(windows, pieces, width)`, with `padding` as `(windows, 1, 1, pieces)`."""
+    def forward(self, hidden: Tensor, packing: _Packing) -> Tensor:
+        """`(rows, width)`."""
         queries, keys, values = (
-            project(hidden).unflatten(2, (self.heads, -1)).transpose(1, 2)
+            part.unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in self.attention.self.values()
+            for part in packing.padded(project(hidden)).split(hidden.shape[1], dim=2)
         )
-        logits = (queries @ keys.mT).mul_(queries.shape[3] ** -0.5).masked_fill_(padding, -1e4)
-        attended = (logits.softmax(dim=3) @ values).transpose(1, 2).flatten(2)
-        hidden = self.attention.output(attended, hidden)
+        attended = _attend(queries, keys, values, packing.visible).transpose(1, 2).flatten(2)
+        hidden = self.attention.output(packing.packed(attended), hidden)
         return self.output(nn.functional.gelu(self.intermediate.dense(hidden)), hidden)
+
+
+def _attend(queries: Tensor, keys: Tensor, values: Tensor, visible: Tensor) -> Tensor:
+    if queries.dtype is torch.float32:  # In bfloat16, a CPU's fused attention trains slowly.
+        return nn.functional.scaled_dot_product_attention(queries, keys, values, visible)
+    logits = (queries @ keys.mT).mul_(queries.shape[3] ** -0.5).masked_fill_(~visible, -1e4)
+    return logits.softmax(dim=3) @ values
 
 
 class _Residual(nn.Module):

@@ -1,5 +1,6 @@
 """From a relation graph to the buffers of the search, bottom-up."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,17 +23,26 @@ class Buffer:
     trigger: int
     fillers: Sequence[Filler]
     """From place 1 on."""
+    chances: Sequence[float]
+    """That of the trigger, and then of each filler together with its relation."""
     required: frozenset[int]
     repeating: frozenset[int]
 
     def __len__(self) -> int:
         return 1 + len(self.fillers)
 
-    def roles_of(self, choice: Choice) -> set[int]:
-        return {self.fillers[place - 1].role for place in choice}
+    def best_support(self) -> float:
+        """The highest product of chances that an event of this trigger can have."""
+        return self.chances[0] * math.prod(self._best.get(role, 0) for role in self.required)
 
-    def roles_after(self, place: int) -> set[int]:
-        return {role for role, last in self._last_places.items() if last > place}
+    def chance_of_only(self, roles: frozenset[int]) -> float:
+        """That none of the other roles is filled."""
+        return math.prod(1 - best for role, best in self._best.items() if role not in roles)
+
+    def can_go_on(self, roles: frozenset[int], place: int) -> bool:
+        """Whether those after `place` can add to an event with these roles, and complete it."""
+        later = self._roles_after[place]
+        return self.required <= roles | later and not later <= roles - self.repeating
 
     def structure(self, choice: Choice, probability: float) -> Structure:
         fillers = tuple(self.fillers[place - 1] for place in choice if place)
@@ -43,8 +53,19 @@ class Buffer:
         return tuple(sorted({self._places[filler] for filler in event.fillers})) or (0,)
 
     @cached_property
-    def _last_places(self) -> dict[int, int]:
-        return {filler.role: place for place, filler in enumerate(self.fillers, start=1)}
+    def _best(self) -> dict[int, float]:
+        """The chance of each role's likeliest filler."""
+        best: dict[int, float] = {}
+        for filler, chance in zip(self.fillers, self.chances[1:], strict=True):
+            best[filler.role] = max(chance, best.get(filler.role, 0))
+        return best
+
+    @cached_property
+    def _roles_after(self) -> list[frozenset[int]]:
+        after = [frozenset[int]()]
+        for filler in reversed(self.fillers):
+            after.append(after[-1] | {filler.role})
+        return after[::-1]
 
     @cached_property
     def _places(self) -> dict[Filler, int]:
@@ -104,19 +125,25 @@ def _buffer(
     events: dict[int, list[int]],
     schema: Schema,
 ) -> Buffer:
-    mentions = analyses[number].mentions
+    mentions, found = analyses[number].mentions, analyses[number].events
     fillers: list[Filler] = []
-    for _, argument, role, _ in sorted(edges, key=lambda e: (mentions[e.argument].key, e.role)):
-        if schema.is_trigger(mentions[argument].label):
-            fillers.extend(Filler(role, argument, event) for event in events[argument])
+    chances = [mentions[trigger].probability]
+    for edge in sorted(edges, key=lambda e: (mentions[e.argument].key, e.role)):
+        chance = edge.probability * mentions[edge.argument].probability
+        if schema.is_trigger(mentions[edge.argument].label):
+            for event in events[edge.argument]:
+                fillers.append(Filler(edge.role, edge.argument, event))
+                chances.append(chance * found[event].probability)
         else:
-            fillers.append(Filler(role, argument))
+            fillers.append(Filler(edge.role, edge.argument))
+            chances.append(chance)
     frame = schema.frames[schema.labels[mentions[trigger].label]]
     slots = {schema.roles.index(role): slot for role, slot in frame.items()}
     return Buffer(
         sentence=number,
         trigger=trigger,
         fillers=fillers,
+        chances=chances,
         required=frozenset(role for role, slot in slots.items() if slot.required),
         repeating=frozenset(role for role, slot in slots.items() if slot.repeats),
     )

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -19,6 +20,8 @@ from graphspeak.events.settings import Settings
 REACH = 20
 """How many triggers a trigger sees past on each side, which keeps the work linear."""
 _FARTHEST = 24
+_TOKENS_AT_ONCE = 16_384
+"""Of all views together, which bounds the memory that a very long sentence takes."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,16 @@ class Pairs:
             number, trigger, argument = keys[row]
             edges[number].append(Edge(trigger, argument, role, probability))
         return edges
+
+
+class _Mentions(NamedTuple):
+    """Those of all sentences, end to end."""
+
+    first: Tensor
+    last: Tensor
+    as_focus: Tensor
+    as_trigger: Tensor
+    as_argument: Tensor
 
 
 class RelationScorer(nn.Module):
@@ -91,22 +104,41 @@ class RelationScorer(nn.Module):
         offsets = indices(np.cumsum([0, *map(len, mentions)]), context)
         phrases = phrase_means(context, [mention[:3] for mention in flat])
         described = self.mention(torch.cat([phrases, self.types(label)], dim=1))
-        as_focus, as_trigger, as_argument = described.chunk(3, dim=1)
+        all_mentions = _Mentions(first, last, *described.chunk(3, dim=1))
+        words = self.words(context) + self.marks(mentions, context.shape[1])
 
-        sentence, focus, start, end = indices(views, context).T
-        focus = focus + offsets[sentence]
-        columns = start[:, None] + torch.arange(int((end - start).max()), device=context.device)
+        seen = indices(views, context)
+        seen[:, 1] += offsets[seen[:, 0]]
+        view, argument = indices(pairs, context).T
+        trigger, argument = seen[view, 1], argument + offsets[seen[view, 0]]
+        step = max(1, _TOKENS_AT_ONCE // max(end - start for *_, start, end in views))
+        parts = []
+        for low in range(0, len(views), step):
+            own = slice(bisect_left(pairs, (low,)), bisect_left(pairs, (low + step,)))
+            some = seen[low : low + step]
+            parts.append(self._read(words, all_mentions, some, view[own] - low, argument[own]))
+        vectors = torch.cat(parts)
+        possible = self.allowed[label[trigger], label[argument]]
+        possible[trigger == argument, 1:] = False
+        scores = self.classes(vectors).float().masked_fill(~possible, -1e4).log_softmax(dim=1)
+        rows = {(*views[view][:2], argument): row for row, (view, argument) in enumerate(pairs)}
+        return Pairs(rows, vectors, scores)
+
+    def _read(
+        self, words: Tensor, mentions: _Mentions, views: Tensor, view: Tensor, argument: Tensor
+    ) -> Tensor:
+        """The vector of each pair of a `view`, among `views`, and an `argument`."""
+        first, last, as_focus, as_trigger, as_argument = mentions
+        sentence, focus, start, end = views.T
+        columns = start[:, None] + torch.arange(int((end - start).max()), device=words.device)
         distance = columns - columns.clamp(first[focus, None], last[focus, None])
-        tokens = context.shape[1]
-        words = (self.words(context) + self.marks(mentions, tokens)).flatten(0, 1)
+        tokens = words.shape[1]
         places = sentence[:, None] * tokens + columns.clamp(max=tokens - 1)
-        seen = nn.functional.embedding(places, words) + as_focus[focus, None]
+        seen = nn.functional.embedding(places, words.flatten(0, 1)) + as_focus[focus, None]
         seen = seen + self.distances(distance.clamp(-_FARTHEST, _FARTHEST) + _FARTHEST)
         states = self.lstm(seen, end - start).flatten(0, 1)
 
-        view, argument = indices(pairs, context).T
-        trigger, argument = focus[view], argument + offsets[sentence[view]]
-        origin = view * columns.shape[1] - start[view]
+        trigger, origin = focus[view], view * columns.shape[1] - start[view]
         features = [
             states[origin + first[argument]],
             states[origin + last[argument]],
@@ -115,12 +147,7 @@ class RelationScorer(nn.Module):
             as_argument[argument],
             as_trigger[trigger] * as_argument[argument],
         ]
-        vectors = nn.functional.gelu(self.pair(self.dropout(torch.cat(features, dim=1))))
-        possible = self.allowed[label[trigger], label[argument]]
-        possible[trigger == argument, 1:] = False
-        scores = self.classes(vectors).float().masked_fill(~possible, -1e4).log_softmax(dim=1)
-        rows = {(*views[view][:2], argument): row for row, (view, argument) in enumerate(pairs)}
-        return Pairs(rows, vectors, scores)
+        return nn.functional.gelu(self.pair(self.dropout(torch.cat(features, dim=1))))
 
     def _pair_up(
         self, lengths: Sequence[int], mentions: Sequence[Sequence[Mention]]

@@ -14,6 +14,9 @@ from graphspeak.events.model.structures import Analysis
 from graphspeak.events.schema import Schema
 from graphspeak.events.settings import Settings
 
+_UNSUPPORTED = 0.3
+"""An event is not worth scoring if the earlier stages put it this far below the threshold."""
+
 _bce = nn.functional.binary_cross_entropy_with_logits
 
 
@@ -70,9 +73,14 @@ class EventSearch(nn.Module):
     ) -> None:
         """Add to each analysis the events of its relation graph."""
         arguments = self.arguments(words, analyses)
-        for buffers in buffers_by_level(analyses, self.schema):
+        least = _UNSUPPORTED * threshold
+        for level in buffers_by_level(analyses, self.schema):
+            if not (buffers := [buffer for buffer in level if buffer.best_support() >= least]):
+                continue
             relations = self.embed(buffers, arguments, pairs)
-            found = beam_search(buffers, relations, self.score, width=beam, threshold=threshold)
+            found = beam_search(
+                buffers, relations, self.score, width=beam, threshold=threshold, least_support=least
+            )
             for buffer in found.scored:
                 analyses[buffers[buffer].sentence].scoring_calls += 1
             self.emit(found.events, buffers, relations, arguments, analyses)
@@ -150,10 +158,16 @@ class EventSearch(nn.Module):
         relations = self.relation(self.dropout(torch.cat(features, dim=1)))
         relations = (relations[:, None] + self.action(self.actions.weight)).relu().float()
 
-        padded = relations.new_zeros(len(buffers), max(map(len, buffers)), relations.shape[2])
-        passed = padded.index_put((owners, places), relations[:, -1]).cumsum(dim=1)
-        waiting = passed[owners, -1] - passed[owners, places]
-        return Relations([0, *accumulate(map(len, buffers))], relations[:, :-1], waiting)
+        both = relations[:, [Action.IGNORE, -1]]
+        padded = both.new_zeros(len(buffers), max(map(len, buffers)), *both.shape[1:])
+        sums = padded.index_put_((owners, places), both).cumsum(dim=1)
+        ignored, left = sums[owners, places].unbind(dim=1)
+        return Relations(
+            starts=[0, *accumulate(map(len, buffers))],
+            moved=relations[:, :-1],
+            passed=ignored - both[:, 0],
+            waiting=sums[owners, -1, 1] - left,
+        )
 
 
 def _gold_choices(

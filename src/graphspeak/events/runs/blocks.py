@@ -12,11 +12,11 @@ from typing import NamedTuple
 from graphspeak.events.document import Document
 from graphspeak.events.formats import read_documents
 from graphspeak.events.formats.finding import Input
+from graphspeak.events.options import BLOCK_CHARACTERS
 from graphspeak.storage.errors import GraphspeakError
 
-# About 45 abstracts: enough to batch by length, and a second or so of work to lose in a kill.
-BLOCK_CHARACTERS = 64_000
-BLOCK_DOCUMENTS = 256
+_LEAST_DOCUMENT = 100
+"""A shorter document still counts as this many characters of its block."""
 
 
 class Position(NamedTuple):
@@ -46,6 +46,7 @@ class Corpus:
     inputs: list[Input]
     format: str | None = None
     answers: bool = False
+    block_size: int = BLOCK_CHARACTERS
     problems: list[GraphspeakError] = field(default_factory=list)
     """What was set aside in finding the files."""
 
@@ -57,7 +58,7 @@ class Corpus:
     def blocks(self, start: Position = START) -> Iterator[Block]:
         """The blocks after `start`, which is the end of an earlier one."""
         problems = list(self.problems) if start == START else []
-        batch, end, bytes_read = _Batch(), start, 0
+        batch, end, bytes_read = _Batch(self.block_size), start, 0
         for document, end, bytes_read in self._documents(start, problems):
             if batch.add(document):
                 yield Block(batch.take(), problems.copy(), end, bytes_read)
@@ -104,9 +105,11 @@ class Corpus:
                 problems.append(error)
 
 
-def document_blocks(documents: Iterable[Document]) -> Iterator[list[Document]]:
+def document_blocks(
+    documents: Iterable[Document], size: int = BLOCK_CHARACTERS
+) -> Iterator[list[Document]]:
     """The same blocks as `Corpus.blocks` makes, of documents from anywhere."""
-    batch = _Batch()
+    batch = _Batch(size)
     for document in documents:
         if batch.add(document):
             yield batch.take()
@@ -115,15 +118,15 @@ def document_blocks(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 class _Batch:
-    def __init__(self) -> None:
+    def __init__(self, size: int) -> None:
         self.documents: list[Document] = []
-        self._characters = 0
+        self._size, self._characters = size, 0
 
     def add(self, document: Document) -> bool:
         """Add a document, and say whether that fills the block."""
         self.documents.append(document)
-        self._characters += len(document.text)
-        return self._characters >= BLOCK_CHARACTERS or len(self.documents) >= BLOCK_DOCUMENTS
+        self._characters += max(len(document.text), _LEAST_DOCUMENT)
+        return self._characters >= self._size
 
     def take(self) -> list[Document]:
         documents, self.documents, self._characters = self.documents, [], 0

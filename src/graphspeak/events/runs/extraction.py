@@ -44,7 +44,7 @@ def extract_documents(
     set_aside: SetAside = refuse,
 ) -> Iterator[Document]:
     """Extract from a stream of documents in order, holding one block at a time."""
-    for block in document_blocks(documents):
+    for block in document_blocks(documents, options.block_size):
         yield from extractor.extract_block(block, options, set_aside=set_aside)
 
 
@@ -157,7 +157,9 @@ def _find_corpus(
         names = ", ".join(os.fspath(name) for name in inputs[:3])
         raise GraphspeakError("holds no documents with text", file=names, remedy="check the input")
     # Another system's triggers and relations are in its answer; its events are still not used.
-    return Corpus(found, format, answers=options.search_only, problems=problems)
+    return Corpus(
+        found, format, answers=options.search_only, block_size=options.block_size, problems=problems
+    )
 
 
 def _identity(job: Job, corpus: Corpus) -> dict[str, str]:

@@ -9,14 +9,14 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 
-from graphspeak.events.runs.blocks import BLOCK_CHARACTERS, Block
+from graphspeak.events.runs.blocks import Block
 from graphspeak.events.runs.job import Job, Outcome
 from graphspeak.storage.errors import GraphspeakError
 
 BLOCKS_PER_WORKER = 2
 """In flight: one to work on, and one to go on with."""
 _MOST_UNASKED = 8
-_BYTES_WORTH_A_WORKER = 3 * BLOCK_CHARACTERS
+_BYTES_WORTH_A_WORKER = 192_000
 
 
 def suitable_workers(input_bytes: int, device: str | None) -> int:
