@@ -1,6 +1,6 @@
 """A training step with the graph Transformer beside one with GRAFT-Net, and retrieval's share.
 
-python benchmarks/chat_speed.py $DATA [--graph GRAPH] [--preset small|paper] [--steps N]
+python benchmarks/chat_speed.py $DATA [--graph GRAPH] [--preset small|medium|paper] [--steps N]
 
 The systems take turns at the same batches of Reddit pairs. GRAPH is the enhanced graph; without
 it, one is built first from all of Reddit. A step is all of it: subgraphs, tensors, both passes
@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from markdown import table
 
 from graphspeak.chat.gru.beginning import new_model
 from graphspeak.chat.gru.task import training_task
@@ -88,17 +89,22 @@ def main():
     for _ in range(2):  # The first round compiles a kernel for each shape.
         seconds = np.mean([[trainer.step(batch) for trainer in trainers] for batch in batches], 0)
 
-    print("| System | ms a step | beside `enhanced` | retrieval | minutes a Reddit pass |")
-    print("| --- | --- | --- | --- | --- |")
-    for system, (whole, retrieval) in zip(SYSTEMS, seconds, strict=True):
-        print(
-            f"| `{system}` | {1000 * whole:.0f} | {whole / seconds[0, 0]:.2f} "
-            f"| {retrieval / whole:.1%} | {whole * REDDIT_PAIRS / size / 60:.1f} |"
-        )
-    print(
-        f"\nPreset `{arguments.preset}`, {len(batches)} batches of {size}, one thread, "
-        f"{fast_dtype(CPU)}, CPU time."
+    title = (
+        f"Preset `{arguments.preset}`, {len(batches)} batches of {size}, one thread, "
+        f"{fast_dtype(CPU)}, CPU time"
     )
+    headings = ["System", "ms a step", "Beside `enhanced`", "Retrieval", "Minutes a Reddit pass"]
+    rows = [
+        (
+            f"`{system}`",
+            round(1000 * whole),
+            whole / seconds[0, 0],
+            f"{retrieval / whole:.1%}",
+            f"{whole * REDDIT_PAIRS / size / 60:.1f}",
+        )
+        for system, (whole, retrieval) in zip(SYSTEMS, seconds, strict=True)
+    ]
+    table(title, headings, rows)
 
 
 if __name__ == "__main__":

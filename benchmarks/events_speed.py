@@ -1,6 +1,6 @@
 """Extraction beside a bare pass of bert-base and of our own encoder, start-up, and growth.
 
-python benchmarks/events_speed.py $DATA/events throughput start-up growth
+python benchmarks/events_speed.py $DATA/events throughput agreement start-up growth
 """
 
 import argparse
@@ -13,12 +13,15 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest import mock
 
 from markdown import table
 
 GRAPHSPEAK = [sys.executable, "-m", "graphspeak"]
 SAMPLE = 40
-"""A bare encoder is timed on every 40th sentence in order of length, and its time scaled up."""
+"""bert-base is timed on every 40th sentence in order of length, and its time scaled up."""
+PUBMED = 37_000_000
+PRECISIONS = {"default": "", "fp32": "fp32"}
 
 
 def run(command, **environment):
@@ -39,54 +42,62 @@ def abstracts(events, count):
 
 
 def bare_pass(forward, lengths, every):
-    """Seconds for batches by length, on all cores, after a first pass to compile their kernels."""
+    """Seconds for batches by length on one thread, divided as if by all cores without loss."""
     import torch
 
     from graphspeak.learning.batching import batches_by_length
+    from graphspeak.learning.devices import keep_freed_memory
 
+    torch.set_num_threads(1)
+    keep_freed_memory()
     sample = sorted(range(len(lengths)), key=lengths.__getitem__)[every // 2 :: every]
     batches = batches_by_length(lengths, tokens=1024, order=sample)
     with torch.inference_mode():
-        for batch in batches[: 1 if every == SAMPLE else None]:
-            forward(batch)
+        forward(batches[0])
         began = time.perf_counter()
         for batch in batches:
             forward(batch)
-    return (time.perf_counter() - began) * sum(lengths) / sum(lengths[n] for n in sample)
+    seconds = (time.perf_counter() - began) / os.cpu_count()
+    return seconds * sum(lengths) / sum(lengths[n] for n in sample)
 
 
-def encoder_times(texts):
-    from transformers import AutoModel, AutoTokenizer
-
+def encoder_seconds(texts):
     from graphspeak import Document
     from graphspeak.events.model.reading import Reading
     from graphspeak.events.model.stored import EventModel
-    from graphspeak.learning.devices import keep_freed_memory, mixed_precision
+    from graphspeak.learning.devices import mixed_precision
 
-    keep_freed_memory()
-    network = EventModel.load(device="cpu").network
+    network = EventModel.for_extraction(device="cpu").network
     readings = [Reading(Document(id="", text=text), network.encoder.cutter) for text in texts]
     sentences = [sentence for reading in readings for sentence in reading.sentences]
     with mixed_precision(network.annotated.device):
-        ours = bare_pass(
+        return bare_pass(
             lambda batch: network.encoder([sentences[n] for n in batch]),
             [len(sentence.pieces) for sentence in sentences],
-            SAMPLE // 4,
+            SAMPLE // 2,
         )
+
+
+def bert_seconds(texts):
+    from transformers import AutoModel, AutoTokenizer
+
+    from graphspeak import Document
+    from graphspeak.events.sentences import document_sentences
 
     name = "google-bert/bert-base-uncased"
     tokenizer, bert = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
-    plain = [
-        r.document.text[s.tokens[0, 0] : s.tokens[-1, 1]] for r in readings for s in r.sentences
+    sentences = [
+        text[start:end]
+        for text in texts
+        for start, end in document_sentences(Document(id="", text=text))
     ]
-    theirs = bare_pass(
+    return bare_pass(
         lambda batch: bert(
-            **tokenizer([plain[n] for n in batch], padding=True, return_tensors="pt")
+            **tokenizer([sentences[n] for n in batch], padding=True, return_tensors="pt")
         ),
-        [len(ids) for ids in tokenizer(plain).input_ids],
+        [len(ids) for ids in tokenizer(sentences).input_ids],
         SAMPLE,
     )
-    return theirs, ours
 
 
 def throughput(events, scratch, count):
@@ -94,19 +105,56 @@ def throughput(events, scratch, count):
     corpus = scratch / "abstracts.jsonl"
     corpus.write_text("".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(texts)))
     extract = [*GRAPHSPEAK, "events", "extract", corpus, "-o", scratch / "o.jsonl", "--overwrite"]
-    evaluate = [*GRAPHSPEAK, "events", "evaluate", events / "cg/devel", "--json"]
-    runs = {}
-    for name, setting in (("default", {}), ("fp32", {"GRAPHSPEAK_PRECISION": "fp32"})):
-        scores = json.loads(subprocess.check_output(evaluate, env=os.environ | setting))
-        runs[name] = (*run(extract, **setting), scores["total"]["f1"])
-    bert, encoder = encoder_times(texts)
+    # First, while this process is small: a child's peak memory starts from its parent's.
+    runs = {name: run(extract, GRAPHSPEAK_PRECISION=value) for name, value in PRECISIONS.items()}
+    bert = bert_seconds(texts)
+
+    def rows():
+        for name, (seconds, megabytes) in runs.items():
+            with mock.patch.dict(os.environ, GRAPHSPEAK_PRECISION=PRECISIONS[name]):
+                encoder = encoder_seconds(texts)
+            hours = round(seconds * os.cpu_count() / count * PUBMED / 3600)
+            added = f"{seconds / encoder - 1:.0%}"
+            yield name, seconds, bert / seconds, encoder, added, megabytes, hours
+
+    title = (
+        f"{count:,} abstracts of {statistics.mean(map(len, texts)):,.0f} characters on "
+        f"{os.cpu_count()} cores; bert-base takes {bert:.0f} s"
+    )
+    headings = ["Precision", "Seconds", "Times bert-base's speed", "Our encoder alone, s"]
+    headings += ["The rest adds", "MB a process", "Core-hours for PubMed"]
+    table(title, headings, rows(), digits=1)
+
+
+def agreement(events, scratch, count):
+    """What low precision costs, and how far its events depend on their neighbours in the input."""
+    from graphspeak import EventExtractor, ExtractionOptions, read_documents, score_documents
+    from graphspeak.events.runs import extract_documents
+
+    gold = list(read_documents(events / "cg/devel"))
+
+    def answers(precision, documents, **options):
+        with mock.patch.dict(os.environ, GRAPHSPEAK_PRECISION=precision):
+            options = ExtractionOptions(entities="predict", **options)
+            return list(extract_documents(EventExtractor.load(), documents, options))
+
+    default = answers("", gold)
+    runs = {
+        "default": default,
+        "default, reversed, in blocks four times as large": answers(
+            "", gold[::-1], block_size=4 * ExtractionOptions().block_size
+        ),
+        "fp32": answers("fp32", gold),
+    }
     rows = [
-        ("bert-base alone, fp32", bert, 1.0, "", ""),
-        ("our encoder alone", encoder, bert / encoder, "", ""),
-        *((f"`events extract`, {n}", s, bert / s, mb, f1) for n, (s, mb, f1) in runs.items()),
+        (
+            name,
+            score_documents(gold, found).total.f1,
+            100 - score_documents(default, found, strict=True).events.f1,
+        )
+        for name, found in runs.items()
     ]
-    headings = ["", "Seconds", "Times bert-base's speed", "MB a process", "F1"]
-    table(f"{count:,} abstracts on {os.cpu_count()} cores", headings, rows)
+    table("CG devel, raw text", ["Precision", "F1", "Events unlike the default's, %"], rows)
 
 
 def start_up(events, scratch, count):
@@ -153,7 +201,12 @@ def growth(events, scratch, count):
 
 
 def main():
-    parts = {"growth": growth, "start-up": start_up, "throughput": throughput}
+    parts = {
+        "throughput": throughput,
+        "start-up": start_up,
+        "growth": growth,
+        "agreement": agreement,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("events", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)

@@ -16,6 +16,8 @@ import time
 from pathlib import Path
 from xml.etree.ElementTree import iterparse
 
+from markdown import table
+
 from graphspeak.events.formats import read_documents, write_documents
 from graphspeak.storage.reading import open_source
 
@@ -45,22 +47,25 @@ def convert(path: Path) -> int:
     return write_documents(read_documents(path), path.with_name("out.jsonl"), overwrite=True)
 
 
+def rows(path: Path):
+    for name, work in (("convert to JSON Lines", convert), ("`iterparse` alone", parse_only)):
+        start = time.process_time()
+        count = work(path)
+        seconds = time.process_time() - start
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+        yield name, count, seconds, round(count / seconds), peak
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--records", type=int, default=30_000)
     arguments = parser.parse_args()
-    print("| Work | Records | CPU seconds | Records a second | Peak memory so far, MB |")
-    print("| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "baseline.xml.gz")
         make_baseline(arguments.data, path, arguments.records)
-        for name, work in (("convert to JSON Lines", convert), ("`iterparse` alone", parse_only)):
-            start = time.process_time()
-            count = work(path)
-            seconds = time.process_time() - start
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            print(f"| {name} | {count:,} | {seconds:.1f} | {count / seconds:,.0f} | {peak:.0f} |")
+        headings = ["Work", "Records", "CPU seconds", "Records a second", "Peak MB so far"]
+        table("A baseline file", headings, rows(path), digits=1)
 
 
 if __name__ == "__main__":

@@ -7,16 +7,25 @@ import argparse
 import filecmp
 import itertools
 import json
+import math
 import random
-import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from markdown import table
 
 from graphspeak.events.formats import read_documents
-from graphspeak.events.runs import extract_files
+
+
+class Save(NamedTuple):
+    documents: int
+    time: float
+    megabytes: int
 
 
 def write_corpus(path, texts, count):
@@ -31,50 +40,49 @@ def start(corpus, output, *flags):
     return subprocess.Popen([sys.executable, *map(str, command)], stderr=subprocess.DEVNULL)
 
 
-def seconds(*arguments):
-    began = time.perf_counter()
-    if start(*arguments).wait():
-        sys.exit(f"extraction failed: {arguments}")
-    return time.perf_counter() - began
-
-
-def kill_after(documents, corpus, output, *flags):
-    """Kill a run once it has saved so many documents; the longest wait between two saves."""
-    process, saves = start(corpus, output, *flags), {}
+def watch(corpus, output, *flags, kill_after=math.inf):
+    """The seconds that a run takes, and its saves."""
+    began, process, saves = time.perf_counter(), start(corpus, output, *flags), {}
     checkpoint = output.with_name(f".{output.name}.run") / "checkpoint.json"
-    while max(saves, default=0) < documents and process.poll() is None:
+    while process.poll() is None:
         if checkpoint.exists():
-            saves.setdefault(json.loads(checkpoint.read_text())["documents"], time.perf_counter())
-        time.sleep(0.02)
-    process.kill()
-    process.wait()
-    return max(later - earlier for earlier, later in itertools.pairwise(saves.values()))
+            done = json.loads(checkpoint.read_text())["documents"]
+            megabytes = psutil.Process(process.pid).memory_info().rss >> 20
+            saves.setdefault(done, Save(done, time.perf_counter(), megabytes))
+            if done >= kill_after:
+                process.kill()
+        time.sleep(0.05)
+    if process.returncode > 0:
+        sys.exit(f"extraction failed: {corpus} {flags}")
+    return time.perf_counter() - began, list(saves.values())
 
 
-def memory_rows(folder, count):
-    # Short and all different, so that anything kept for each document or word would show.
-    # Shuffled, or later documents would be longer than earlier ones.
-    texts = (f"p{number} binds." for number in random.Random(0).sample(range(count), count))
-    corpus, peaks = write_corpus(folder / "short.jsonl", texts, count), {}
-
-    def note_peak(stage, done, total):
-        peaks[done / total] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-
-    extract_files([corpus], folder / "events.jsonl", progress=note_peak)
-    marks = (min(share for share in peaks if share >= mark) for mark in (0.25, 0.5, 1))
-    figures = " / ".join(f"{peaks[mark] / 1024:.0f}" for mark in marks)
-    yield f"Peak memory after 25% / 50% / all of {count:,} two-word documents", f"{figures} MB"
+def memory_row(name, saves):
+    count = saves[-1].documents
+    peaks = (max(s.megabytes for s in saves if s.documents <= count / n) for n in (4, 2, 1))
+    return f"Most memory by 25% / 50% / all of {count:,} {name}, MB", " / ".join(map(str, peaks))
 
 
-def scheduling_rows(folder, source, count, workers):
-    texts = [document.text for document in read_documents(source, answers=False)]
+def phrase_rows(folder, texts, count):
+    # Short, so that anything kept for each document would show; and of varied shapes.
+    words, draw = " ".join(texts).split(), random.Random(0).randrange
+    starts = (draw(len(words)) for _ in range(count))
+    phrases = (" ".join(words[first : first + draw(1, 7)]) for first in starts)
+    corpus = write_corpus(folder / "phrases.jsonl", phrases, count)
+    yield memory_row("phrases", watch(corpus, folder / "events.jsonl", "--workers", 1)[1])
+
+
+def abstract_rows(folder, texts, count, workers):
     corpus = write_corpus(folder / "abstracts.jsonl", itertools.cycle(texts), count)
     one, many, resumed = (folder / f"{name}.jsonl" for name in ("one", "many", "resumed"))
-    ratio = seconds(corpus, one, "--workers", 1) / seconds(corpus, many, "--workers", workers)
-    yield f"{workers} workers against 1, {count:,} abstracts, with start-up", f"{ratio:.2f} times"
-    wait = kill_after(count // 2, corpus, resumed, "--workers", workers)
-    yield "Longest time between two saves", f"{wait:.1f} s"
-    seconds(corpus, resumed, "--resume")
+    alone, saves = watch(corpus, one, "--workers", 1)
+    yield memory_row("abstracts", saves)
+    together, saves = watch(corpus, many, "--workers", workers)
+    yield f"Speed of {workers} workers against 1, with start-up", alone / together
+    waits = (later.time - earlier.time for earlier, later in itertools.pairwise(saves))
+    yield "Longest time between two saves, s", max(waits)
+    watch(corpus, resumed, "--workers", workers, kill_after=count // 2)
+    watch(corpus, resumed, "--resume")
     same = all(filecmp.cmp(one, other, shallow=False) for other in (many, resumed))
     yield "The same bytes with workers, and after a kill", "yes" if same else "NO"
 
@@ -82,18 +90,18 @@ def scheduling_rows(folder, source, count, workers):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("abstracts", type=Path)
-    parser.add_argument("--long", type=int, default=100_000, help="documents for memory")
-    parser.add_argument("--timed", type=int, default=1_000, help="abstracts for the rest")
+    parser.add_argument("--phrases", type=int, default=100_000, help="for memory; 0 for none")
+    parser.add_argument("--timed", type=int, default=600, help="abstracts; 0 for none")
     parser.add_argument("--workers", type=int, default=2)
-    arguments = parser.parse_args()
-    print("| Measure | Result |\n| --- | --- |")
+    options = parser.parse_args()
+    texts = [document.text for document in read_documents(options.abstracts, answers=False)]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for row in itertools.chain(
-            scheduling_rows(folder, arguments.abstracts, arguments.timed, arguments.workers),
-            memory_rows(folder, arguments.long),
-        ):
-            print(f"| {' | '.join(row)} |", flush=True)
+        rows = itertools.chain(
+            abstract_rows(folder, texts, options.timed, options.workers) if options.timed else (),
+            phrase_rows(folder, texts, options.phrases) if options.phrases else (),
+        )
+        table("Long runs", ["Measure", "Result"], rows)
 
 
 if __name__ == "__main__":

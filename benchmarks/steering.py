@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from markdown import table
 
 from graphspeak.chat.metrics.bootstrap import bootstrap, paired_bootstrap
 from graphspeak.chat.reply import Decoding, Prompt, Turn
@@ -227,12 +228,12 @@ def print_table(title, corpus, replies, names):
         interval = paired_bootstrap(rows[name], rows[other], statistic, contrast=contrast)
         return "" if name == other else shown(interval, form)
 
-    print(f"\n{title}, {len(replies):,} {corpus.options.split} posts\n")
-    columns = ["F1, %", "F1 / plain", "steered F1 − this", "perplexity / plain"]
+    columns = ["", "F1, %", "F1 / plain", "steered F1 − this", "perplexity / plain"]
     columns += ["repeats − plain", "echoes − plain"]
-    print("| | " + " | ".join(columns) + " |\n" + "| --- " * (len(columns) + 1) + "|")
-    for name in names:
-        cells = [
+
+    def cells(name):
+        return [
+            name,
             shown(bootstrap(rows[name], f1), ".2f"),
             against(name, PLAIN, f1, np.divide, ".2f"),
             against(STEERED, name, f1, operator.sub, "+.2f"),
@@ -241,7 +242,8 @@ def print_table(title, corpus, replies, names):
             against(name, PLAIN, repeats, operator.sub, "+.1f"),
             against(name, PLAIN, echoes, operator.sub, "+.1f"),
         ]
-        print(f"| {name} | " + " | ".join(cells) + " |")
+
+    table(f"{title}, {len(replies):,} {corpus.options.split} posts", columns, map(cells, names))
     plain = np.mean(rows[PLAIN], axis=0)
     print(
         f"\nThe plain model: perplexity {perplexity(plain):.2f}; in 100 replies, "

@@ -11,6 +11,8 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from markdown import table
+
 from graphspeak.chat.reply import Decoding, Prompt
 from graphspeak.chat.steering.backend import SteeredModel
 from graphspeak.chat.steering.branches import grow
@@ -53,13 +55,11 @@ def main():
     first, *posts = POSTS.read_text(encoding="utf-8").splitlines()
     milliseconds(backend, [[first]], 2)  # Loads compiled code and dictionaries.
     single, together = posts[: options.posts], posts[options.posts :]
-    print(
-        "| Posts at a time | Unsteered, ms a token | Steered | Slower by |\n" + "| --- " * 4 + "|"
-    )
+    rows = []
     for batches in ([[post] for post in single], [together]):
         times = milliseconds(backend, batches, options.tokens)
-        slower = times[1] / times[0] - 1
-        print(f"| {len(batches[0])} | {times[0]:.2f} | {times[1]:.2f} | {slower:.1%} |")
+        rows.append((len(batches[0]), times[0], times[1], f"{times[1] / times[0] - 1:.1%}"))
+    table("Steering", ["Posts at a time", "Unsteered, ms a token", "Steered", "Slower by"], rows)
 
 
 if __name__ == "__main__":

@@ -18,6 +18,25 @@ def test_it_finds_nested_events_and_their_entities_in_raw_text(extractor):
     assert "unfamiliar" not in document.metadata
 
 
+@pytest.mark.parametrize("precision", ["int8", ""], ids=["int8", "default"])
+def test_low_precision_finds_the_same_events_in_plain_text(extractor, monkeypatch, precision):
+    text = "Loss of p53 inhibits apoptosis. VEGF stimulated the proliferation of endothelial cells."
+    plain = extractor.extract(text)
+    monkeypatch.setenv("GRAPHSPEAK_PRECISION", precision)
+    fast = EventExtractor.load(device="cpu").extract(text)
+    assert score_documents([plain], [fast], strict=True).events.f1 == 100
+    scores = [[event.score for event in document.events] for document in (plain, fast)]
+    assert scores[1] == pytest.approx(scores[0], abs=0.05)
+
+
+def test_a_long_sentence_read_in_parts_gives_the_same(extractor, monkeypatch):
+    text = "Loss of p53 inhibits apoptosis, and VEGF stimulates the growth of endothelial cells."
+    whole = extractor.extract(text)
+    monkeypatch.setattr("graphspeak.events.model.relations._TOKENS_AT_ONCE", 40)
+    assert len(whole.events) > 3
+    assert extractor.extract(text) == whole
+
+
 def test_it_warns_of_text_from_another_field(extractor, caplog):
     text = (
         "The harbour council voted on Tuesday to postpone the ferry timetable until spring, "
@@ -29,15 +48,16 @@ def test_it_warns_of_text_from_another_field(extractor, caplog):
 
 
 @pytest.mark.slow
-def test_its_score_holds_in_either_precision_and_order(shared, monkeypatch):
+def test_its_score_holds_in_low_precision_and_in_other_batches(shared, monkeypatch):
     gold = list(read_documents(shared / "events" / "cg" / "devel"))
 
-    def answers(precision, documents):
+    def answers(precision, documents, **options):
         monkeypatch.setenv("GRAPHSPEAK_PRECISION", precision)
-        options = ExtractionOptions(entities="given")
+        options = ExtractionOptions(entities="given", **options)
         return list(extract_documents(EventExtractor.load(), documents, options))
 
     plain, fast = answers("fp32", gold), answers("", gold)
     assert score_documents(gold, plain).total.f1 >= 55
     assert score_documents(gold, fast).total.f1 > score_documents(gold, plain).total.f1 - 0.3
-    assert score_documents(fast, answers("", gold[::-1]), strict=True).events.f1 > 99
+    rebatched = answers("", gold[::-1], block_size=50_000)
+    assert score_documents(fast, rebatched, strict=True).events.f1 > 99

@@ -5,6 +5,7 @@ import os
 import platform
 
 import torch
+from torch.backends.cpu import get_cpu_capability
 
 from graphspeak.storage.errors import GraphspeakError
 
@@ -31,6 +32,10 @@ def fast_dtype(device: torch.device) -> torch.dtype:
             raise GraphspeakError(
                 f"GRAPHSPEAK_PRECISION is '{chosen}'", remedy="give fp32, bf16 or int8"
             )
+        if chosen == "bf16" and device.type == "cpu" and get_cpu_capability() == "AVX2":
+            raise GraphspeakError(
+                "this processor has no bfloat16", remedy="unset GRAPHSPEAK_PRECISION"
+            )
         return _PRECISIONS[chosen]
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
@@ -46,7 +51,7 @@ def prefers_int8(device: torch.device) -> bool:
         and fast_dtype(device) is torch.float32
         and os.environ.get("GRAPHSPEAK_PRECISION") != "fp32"
         and torch.backends.mkldnn.is_available()
-        and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+        and get_cpu_capability() in ("AVX2", "AVX512")
     )
 
 

@@ -60,7 +60,7 @@ def test_int8_gives_nearly_the_same_whatever_the_batch():
     short, long = Reading(Document(id="d", text=text), plain.cutter).sentences
     with torch.inference_mode():
         expected, alone, padded = plain([short]), fast([short]), fast([short, long])
-    assert 0 < (alone - expected).norm() / expected.norm() < 0.08
+    assert 0 < (alone - expected).norm() / expected.norm() < 0.05
     assert (padded[:1, : len(short)] - alone[:, : len(short)]).norm() / alone.norm() < 0.01
 
 
