@@ -73,7 +73,7 @@ def main():
     parser.add_argument("gold", type=Path)
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
-    bench = Bench(EventModel.for_extraction(arguments.model), read_gold(arguments.gold))
+    bench = Bench(EventModel.load(arguments.model), read_gold(arguments.gold))
     beam = bench.network.settings.beam
 
     table("Table 2", ["Beam", "P", "R", "F1", "Strict F1", "Scoring calls"], beam_rows(bench))

@@ -21,7 +21,6 @@ GRAPHSPEAK = [sys.executable, "-m", "graphspeak"]
 SAMPLE = 40
 """bert-base is timed on every 40th sentence in order of length, and its time scaled up."""
 PUBMED = 37_000_000
-PRECISIONS = {"default": "", "fp32": "fp32"}
 
 
 def run(command, **environment):
@@ -34,6 +33,13 @@ def run(command, **environment):
     if status:
         sys.exit(f"failed: {command}")
     return time.perf_counter() - began, usage.ru_maxrss // 1024
+
+
+def precisions():
+    """This processor's default first. A child process is asked, so that this one stays small."""
+    ask = "import torch, graphspeak.learning.devices as d; print(d.fast_dtype(torch.device('cpu')))"
+    native = "bfloat16" in subprocess.check_output([sys.executable, "-c", ask], text=True)
+    return ["bf16", "fp32"] if native else ["fp32"]
 
 
 def abstracts(events, count):
@@ -67,7 +73,7 @@ def encoder_seconds(texts):
     from graphspeak.events.model.stored import EventModel
     from graphspeak.learning.devices import mixed_precision
 
-    network = EventModel.for_extraction(device="cpu").network
+    network = EventModel.load(device="cpu").network
     readings = [Reading(Document(id="", text=text), network.encoder.cutter) for text in texts]
     sentences = [sentence for reading in readings for sentence in reading.sentences]
     with mixed_precision(network.annotated.device):
@@ -106,12 +112,12 @@ def throughput(events, scratch, count):
     corpus.write_text("".join(json.dumps({"id": n, "text": t}) + "\n" for n, t in enumerate(texts)))
     extract = [*GRAPHSPEAK, "events", "extract", corpus, "-o", scratch / "o.jsonl", "--overwrite"]
     # First, while this process is small: a child's peak memory starts from its parent's.
-    runs = {name: run(extract, GRAPHSPEAK_PRECISION=value) for name, value in PRECISIONS.items()}
+    runs = {name: run(extract, GRAPHSPEAK_PRECISION=name) for name in precisions()}
     bert = bert_seconds(texts)
 
     def rows():
         for name, (seconds, megabytes) in runs.items():
-            with mock.patch.dict(os.environ, GRAPHSPEAK_PRECISION=PRECISIONS[name]):
+            with mock.patch.dict(os.environ, GRAPHSPEAK_PRECISION=name):
                 encoder = encoder_seconds(texts)
             hours = round(seconds * os.cpu_count() / count * PUBMED / 3600)
             added = f"{seconds / encoder - 1:.0%}"
@@ -138,14 +144,12 @@ def agreement(events, scratch, count):
             options = ExtractionOptions(entities="predict", **options)
             return list(extract_documents(EventExtractor.load(), documents, options))
 
-    default = answers("", gold)
-    runs = {
-        "default": default,
-        "default, reversed, in blocks four times as large": answers(
-            "", gold[::-1], block_size=4 * ExtractionOptions().block_size
-        ),
-        "fp32": answers("fp32", gold),
-    }
+    names, larger = precisions(), 4 * ExtractionOptions().block_size
+    runs = {name: answers(name, gold) for name in names}
+    runs[f"{names[0]}, reversed, in larger blocks"] = answers(
+        names[0], gold[::-1], block_size=larger
+    )
+    default = runs[names[0]]
     rows = [
         (
             name,
@@ -154,7 +158,7 @@ def agreement(events, scratch, count):
         )
         for name, found in runs.items()
     ]
-    table("CG devel, raw text", ["Precision", "F1", "Events unlike the default's, %"], rows)
+    table("CG devel, raw text", ["Precision", "F1", "Events unlike the first row's, %"], rows)
 
 
 def start_up(events, scratch, count):

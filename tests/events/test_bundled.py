@@ -18,17 +18,6 @@ def test_it_finds_nested_events_and_their_entities_in_raw_text(extractor):
     assert "unfamiliar" not in document.metadata
 
 
-@pytest.mark.parametrize("precision", ["int8", ""], ids=["int8", "default"])
-def test_low_precision_finds_the_same_events_in_plain_text(extractor, monkeypatch, precision):
-    text = "Loss of p53 inhibits apoptosis. VEGF stimulated the proliferation of endothelial cells."
-    plain = extractor.extract(text)
-    monkeypatch.setenv("GRAPHSPEAK_PRECISION", precision)
-    fast = EventExtractor.load(device="cpu").extract(text)
-    assert score_documents([plain], [fast], strict=True).events.f1 == 100
-    scores = [[event.score for event in document.events] for document in (plain, fast)]
-    assert scores[1] == pytest.approx(scores[0], abs=0.05)
-
-
 def test_a_long_sentence_read_in_parts_gives_the_same(extractor, monkeypatch):
     text = "Loss of p53 inhibits apoptosis, and VEGF stimulates the growth of endothelial cells."
     whole = extractor.extract(text)

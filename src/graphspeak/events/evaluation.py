@@ -62,7 +62,7 @@ def evaluate(
     set_aside: SetAside = refuse,
     progress: Progress = silent,
 ) -> Evaluation:
-    loaded = EventModel.for_extraction(model, device=device)
+    loaded = EventModel.load(model, device=device)
     network, calibration = loaded.network, loaded.calibration
     by_id = {document.id: document for document in gold}
     answers, lost = [], Counter[str]()

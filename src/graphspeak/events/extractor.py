@@ -39,7 +39,7 @@ class EventExtractor:
     ) -> Self:
         """Open a model folder, or the bundled model, on a GPU if there is one."""
         folder = bundled.EVENTS_MODEL if model is None else Path(model)
-        return cls(EventModel.for_extraction(folder, device=device), folder)
+        return cls(EventModel.load(folder, device=device), folder)
 
     def extract(self, text: str | Document, **options: Any) -> Document:
         """The events of one text, or of a document with its entities.

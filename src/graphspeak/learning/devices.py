@@ -9,7 +9,7 @@ from torch.backends.cpu import get_cpu_capability
 
 from graphspeak.storage.errors import GraphspeakError
 
-_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "int8": torch.float32}
+_PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16}
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
@@ -29,9 +29,7 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware multiplies it natively, unless GRAPHSPEAK_PRECISION says."""
     if chosen := os.environ.get("GRAPHSPEAK_PRECISION"):
         if chosen not in _PRECISIONS:
-            raise GraphspeakError(
-                f"GRAPHSPEAK_PRECISION is '{chosen}'", remedy="give fp32, bf16 or int8"
-            )
+            raise GraphspeakError(f"GRAPHSPEAK_PRECISION is '{chosen}'", remedy="give fp32 or bf16")
         if chosen == "bf16" and device.type == "cpu" and get_cpu_capability() == "AVX2":
             raise GraphspeakError(
                 "this processor has no bfloat16", remedy="unset GRAPHSPEAK_PRECISION"
@@ -42,17 +40,6 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32
-
-
-def prefers_int8(device: torch.device) -> bool:
-    """On an x86 processor without bfloat16, unless GRAPHSPEAK_PRECISION names another."""
-    return (
-        device.type == "cpu"
-        and fast_dtype(device) is torch.float32
-        and os.environ.get("GRAPHSPEAK_PRECISION") != "fp32"
-        and torch.backends.mkldnn.is_available()
-        and get_cpu_capability() in ("AVX2", "AVX512")
-    )
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import torch
-from safetensors import safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
@@ -38,22 +37,13 @@ def load_weights(network: nn.Module, folder: Path) -> None:
         raise ValueError("the weights do not fit the settings") from error
 
 
-def is_stored_as_int8(folder: Path) -> bool:
-    with safe_open(folder / WEIGHTS, framework="pt") as stored:
-        return any(name.endswith(_SCALE) for name in stored.keys())  # noqa: SIM118 (no dict)
-
-
-def int8_rows(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """The integers, and the scale `(rows, 1)` of each row."""
-    scales = matrix.float().abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
-    return (matrix / scales).round().to(torch.int8), scales
-
-
 def _quantise(tensors: Mapping[str, Tensor]) -> dict[str, Tensor]:
     stored = dict(tensors)
     for name, value in tensors.items():
         if value.is_floating_point() and value.ndim == 2 and value.numel() >= _SMALLEST_QUANTISED:
-            stored[name], stored[name + _SCALE] = int8_rows(value)
+            scale = value.float().abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / 127
+            stored[name] = (value / scale).round().to(torch.int8)
+            stored[name + _SCALE] = scale
     return stored
 
 

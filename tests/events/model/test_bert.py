@@ -1,5 +1,3 @@
-import platform
-
 import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
@@ -52,16 +50,14 @@ def test_our_bert_gives_what_transformers_gives(encoder):
     torch.testing.assert_close(read(ours), read(encoder), atol=1e-5, rtol=0)
 
 
-@pytest.mark.skipif(platform.machine() not in ("x86_64", "AMD64"), reason="int8 is for x86")
-def test_int8_gives_nearly_the_same_whatever_the_batch():
-    plain, fast = (EventModel.load(device="cpu").network.encoder for _ in range(2))
-    fast.multiply_in_int8()
+def test_bfloat16_gives_nearly_the_same():
+    encoder = EventModel.load(device="cpu").network.encoder
     text = "Loss of p53 inhibits apoptosis. VEGF stimulated the growth of all endothelial cells."
-    short, long = Reading(Document(id="d", text=text), plain.cutter).sentences
-    with torch.inference_mode():
-        expected, alone, padded = plain([short]), fast([short]), fast([short, long])
-    assert 0 < (alone - expected).norm() / expected.norm() < 0.05
-    assert (padded[:1, : len(short)] - alone[:, : len(short)]).norm() / alone.norm() < 0.01
+    sentences = Reading(Document(id="d", text=text), encoder.cutter).sentences
+    plain = encoder(sentences)
+    with torch.autocast("cpu", torch.bfloat16):
+        fast = encoder(sentences)
+    assert 0 < (fast - plain).norm() / plain.norm() < 0.03
 
 
 def test_pruning_drops_only_spare_pieces_and_unseen_scripts(encoder):

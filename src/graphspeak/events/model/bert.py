@@ -11,11 +11,9 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from graphspeak.events.model.encoders import Encoder
-from graphspeak.learning.int8 import Int8Linear
 
 _ROW_STEP = 32
 """A CPU compiles a kernel for each new shape, so the rows come in a few numbers only."""
-_SAMPLE = "In 12 of the mice (40%), loss of the p53 gene did not inhibit VEGF-induced tumor growth."
 
 
 def is_plain_bert(settings: Mapping[str, Any]) -> bool:
@@ -45,21 +43,6 @@ class BertEncoder(Encoder):
         for layer in self.transformer.encoder.layer:
             hidden = layer(hidden, packing)
         return packing.padded(hidden)
-
-    @torch.no_grad()
-    def multiply_in_int8(self) -> None:
-        """For extraction alone: the encoder can then be neither trained nor saved."""
-        inputs: dict[nn.Module, Tensor] = {}
-        for module in self.modules():
-            if isinstance(module, nn.Linear):
-                module.register_forward_pre_hook(lambda it, given: inputs.update({it: given[0]}))
-        ids = torch.tensor([self.cutter.tokenizer.encode(_SAMPLE).ids[: self.cutter.window]])
-        self.contextualise(self.embed(ids), torch.ones_like(ids))
-        for layer in self.transformer.encoder.layer:
-            three = list(layer.attention.self.values())
-            layer.attention["self"] = _named(all=Int8Linear(*three, sample=inputs[three[0]]))
-            for part in (layer.attention.output, layer.intermediate, layer.output):
-                part.dense = Int8Linear(part.dense, sample=inputs[part.dense])
 
 
 class _Packing:
@@ -110,9 +93,8 @@ class _Layer(nn.Module):
     def forward(self, hidden: Tensor, packing: _Packing) -> Tensor:
         """`(rows, width)`."""
         queries, keys, values = (
-            part.unflatten(2, (self.heads, -1)).transpose(1, 2)
+            packing.padded(project(hidden)).unflatten(2, (self.heads, -1)).transpose(1, 2)
             for project in self.attention.self.values()
-            for part in packing.padded(project(hidden)).split(hidden.shape[1], dim=2)
         )
         attended = _attend(queries, keys, values, packing.visible).transpose(1, 2).flatten(2)
         hidden = self.attention.output(packing.packed(attended), hidden)

@@ -17,8 +17,8 @@ from graphspeak.events.model.encoders import Encoder, RecurrentEncoder
 from graphspeak.events.model.network import EventNetwork
 from graphspeak.events.schema import Schema
 from graphspeak.events.settings import Settings
-from graphspeak.learning.devices import choose_device, prefers_int8
-from graphspeak.learning.weights import is_stored_as_int8, load_weights, save_weights
+from graphspeak.learning.devices import choose_device
+from graphspeak.learning.weights import load_weights, save_weights
 from graphspeak.storage.manifest import new_stored_folder, open_stored_folder
 
 KIND = "events model"
@@ -83,19 +83,6 @@ class EventModel:
                 Calibration(tuple(calibration["weights"]), calibration["threshold"]),
                 Familiarity.from_json(read("familiarity")),
             )
-
-    @classmethod
-    def for_extraction(cls, model: Path | None = None, *, device: str | None = None) -> Self:
-        """A BERT that is stored as int8 also multiplies so, where that is the fastest way."""
-        loaded = cls.load(model, device=device)
-        network = loaded.network
-        if (
-            isinstance(network.encoder, BertEncoder)
-            and prefers_int8(network.annotated.device)
-            and is_stored_as_int8(model or bundled.EVENTS_MODEL)
-        ):
-            network.encoder.multiply_in_int8()
-        return loaded
 
 
 def build_encoder(tokenizer: Tokenizer, config: Mapping[str, Any]) -> Encoder:
