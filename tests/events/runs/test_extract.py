@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from concurrent.futures import Future
 
 import pytest
@@ -141,13 +143,41 @@ def test_the_input_and_special_files_are_never_replaced(extract, tmp_path):
 
 
 def test_progress_gives_the_rate_and_the_share_of_one_file(tmp_path):
-    corpus, calls = write_corpus(tmp_path / "corpus.jsonl", 9), []
+    corpus, calls = write_corpus(tmp_path / "corpus.jsonl", 21), []
     extract_files([corpus], tmp_path / "out.jsonl", progress=lambda *call: calls.append(call))
     stages, done, totals = zip(*calls, strict=True)
     assert stages[1].startswith("2 documents, ")
     assert stages[1].endswith(" a second")
     assert set(totals) == {corpus.stat().st_size}
-    assert done[0] == 0 < done[1] < done[2] < done[-1] == totals[0]
+    assert list(done) == sorted(done)
+    assert done[0] == 0 < done[1] < done[-1] == totals[0]
+
+
+def test_the_block_size_decides_how_much_is_saved_at_a_time(extract, tmp_path):
+    corpus = write_corpus(tmp_path / "corpus.jsonl", 6)
+    assert extract(corpus, "-o", tmp_path / "out.jsonl", "--block-size", 24_000).status == 0
+    assert json.loads((tmp_path / ".out.jsonl.run/checkpoint.json").read_text())["blocks"] == 2
+    refused = extract(corpus, "-o", tmp_path / "out.jsonl", "--resume")
+    assert (refused.status, "options" in refused.err) == (1, True)
+
+
+MANY_SHAPES = """
+import psutil, torch
+from graphspeak.events.runs import extract_text
+
+extract_text("p53 inhibits growth.")
+lstm, before = torch.nn.LSTM(16, 8), psutil.Process().memory_info().rss
+with torch.inference_mode():
+    for shape in range(1600):
+        lstm(torch.zeros(1 + shape // 40, 1 + shape % 40, 16))
+print((psutil.Process().memory_info().rss - before) >> 20)
+"""
+
+
+def test_the_kernels_of_ever_new_shapes_do_not_pile_up():
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("ONEDNN")}
+    printed = subprocess.check_output([sys.executable, "-c", MANY_SHAPES], env=environment)
+    assert int(printed.split()[-1]) < 150
 
 
 def test_work_in_flight_is_bounded():

@@ -21,7 +21,7 @@ from graphspeak.learning.devices import mixed_precision
 from graphspeak.storage.errors import GraphspeakError, SetAside, refuse
 
 # Pieces in a batch: a CPU is fastest while the activations stay in its cache.
-_CPU_BATCH, _GPU_BATCH = 1536, 32_768
+_CPU_BATCH, _GPU_BATCH = 768, 32_768
 
 
 @dataclass(kw_only=True)

@@ -14,7 +14,7 @@ from graphspeak.events.effects.meanings import model_meanings, read_meanings
 from graphspeak.events.familiarity import Familiarity
 from graphspeak.events.formats import read_documents
 from graphspeak.events.model.stored import EventModel
-from graphspeak.events.training.corpus import gold_sentences, hold_out, read_corpus
+from graphspeak.events.training.corpus import Corpus, gold_sentences, hold_out, read_corpus
 from graphspeak.events.training.held_out import calibrate, held_out_scores
 from graphspeak.events.training.recipe import Recipe
 from graphspeak.events.training.start import choose_settings, derived_network, fresh_network
@@ -53,16 +53,10 @@ def train(
         model_meanings(origin) if origin and not recipe.meanings else read_meanings(recipe.meanings)
     )
 
-    if recipe.dev:
-        held_out = list(read_documents([recipe.dev], set_aside=set_aside))
-    else:
-        documents, held_out = hold_out(main.documents, settings.held_out)
-        main = replace(main, documents=documents)
+    main, held_out = _split(main, recipe.dev, settings.held_out, set_aside)
     scored = {"held out": held_out}
-    if recipe.also_score:
-        scored[str(recipe.also_score)] = list(
-            read_documents([recipe.also_score], set_aside=set_aside)
-        )
+    if other := recipe.also_score:
+        scored[str(other)] = list(read_documents([other], set_aside=set_aside))
 
     scores: Scores = {}
     familiarity = Familiarity.of([document.text for document in main.documents])
@@ -77,12 +71,9 @@ def train(
     corpora += [
         read_corpus([p], reviewed_only=False, set_aside=set_aside) for p in recipe.auxiliary
     ]
-    data = [
-        {"name": c.name, "documents": len(c.documents), "checksum": c.checksum()} for c in corpora
-    ]
-    start = {"model": fingerprint(origin)} if origin else {"encoder": recipe.new_encoder}
+    origins = _origins(recipe, origin, corpora)
     run = replace(plan, resume=False, device=None)
-    checkpoint = Checkpoint(output, identity=[data, start, asdict(settings), asdict(run)])
+    checkpoint = Checkpoint(output, identity=[origins, asdict(settings), asdict(run)])
     checkpoint.check_start(resume=plan.resume, overwrite=overwrite)
 
     torch.manual_seed(plan.seed)
@@ -101,9 +92,8 @@ def train(
     model = EventModel(network, calibrate(network, held_out), familiarity)
     scores |= _scores(model, scored, when="after")
     training = {
-        "data": data,
+        **origins,
         "held_out": str(recipe.dev) if recipe.dev else [document.id for document in held_out],
-        "start": start,
         "seed": plan.seed,
         "steps": outcome.steps,
         "minutes": outcome.minutes,
@@ -113,6 +103,26 @@ def train(
     model.save(output, record=record, meanings=meanings, int8=recipe.int8, overwrite=overwrite)
     checkpoint.remove()
     return scores
+
+
+def _split(
+    corpus: Corpus, dev: Path | None, share: float, set_aside: SetAside
+) -> tuple[Corpus, list[Document]]:
+    """What to train on, and what to hold out."""
+    if dev:
+        return corpus, list(read_documents([dev], set_aside=set_aside))
+    documents, held_out = hold_out(corpus.documents, share)
+    return replace(corpus, documents=documents), held_out
+
+
+def _origins(recipe: Recipe, origin: Path | None, corpora: Sequence[Corpus]) -> dict[str, Any]:
+    return {
+        "data": [
+            {"name": corpus.name, "documents": len(corpus.documents), "checksum": corpus.checksum()}
+            for corpus in corpora
+        ],
+        "start": {"model": fingerprint(origin)} if origin else {"encoder": recipe.new_encoder},
+    }
 
 
 def _scores(model: EventModel, corpora: Mapping[str, Sequence[Document]], *, when: str) -> Scores:
