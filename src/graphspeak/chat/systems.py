@@ -84,7 +84,10 @@ SYSTEMS: Mapping[str, System] = {
     "copynet": System("concepts copied, without a graph encoder", "base", _ONE_HOP),
     "ccm": System("attention over triples", "base", {**_ONE_HOP, "graph_encoder": "triples"}),
     "no-post-node": System("without the post node", changes={"post_node": False}),
-    "no-edge-mask": System("without the edge mask", changes={"edge_mask": False}),
+    "no-edge-mask": System(
+        "a plain Transformer, which sees no edges",
+        changes={"edge_mask": False, "edge_types": False},
+    ),
     "no-edge-types": System("without the edge-type bias", changes={"edge_types": False}),
     "pruned-20": System("base edges pruned at 20%", prune=0.2),
     "pruned-50": System("base edges pruned at 50%", prune=0.5),

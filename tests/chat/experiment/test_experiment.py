@@ -13,6 +13,7 @@ from graphspeak.chat.experiment.setup import Options, Setup
 from graphspeak.chat.gru.folder import TrainedModel
 from graphspeak.chat.steering.baselines import BASELINES
 from graphspeak.chat.systems import SYSTEMS
+from graphspeak.storage.manifest import read_manifest
 from tests.chat.experiment import toy
 
 STEPS = 8
@@ -237,6 +238,18 @@ def test_pretrained_baselines_get_rows_even_without_weights(experiment, folder, 
     assert table_row(folder, "Table 2", "gpt2-conv†")["Seeds"] == "1"
     assert table_row(folder, "Table 2", "dialogpt")["Seeds"] == "no weights"
     assert "fine-tuned for 5 steps" in (folder / "tables.md").read_text()
+
+    again = ["--systems", "gpt2-conv", f"--pretrained=gpt2-conv={model}", "--fine-tune-steps"]
+    assert experiment(*again, 5).status == 0
+    refused = experiment(*again, 6)
+    assert (refused.status, "fine-tuned for 5 steps" in refused.err) == (1, True)
+
+
+def test_a_setting_for_all_does_not_turn_one_system_into_another(setup, tmp_path):
+    changed = replace(setup, changes=[*setup.changes, "two_hop=7"], steps=1)
+    run_experiment(changed, tmp_path, replace(BOTH, systems=["copynet", "base"], seeds=1))
+    manifests = (tmp_path / "runs" / name / "seed-0" / "model" for name in ("copynet", "base"))
+    assert [read_manifest(folder)["settings"]["two_hop"] for folder in manifests] == [0, 7]
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from graphspeak.chat.model.batcher import Batcher
 from graphspeak.chat.model.lexicon import Lexicon
 from graphspeak.chat.steering.baselines import BASELINES
 from graphspeak.chat.steering.errors import ModelUnavailable
-from graphspeak.chat.systems import SYSTEMS, Settings, settings_of
+from graphspeak.chat.systems import SYSTEMS, Settings
 from graphspeak.graph.embeddings import Embeddings
 from graphspeak.learning.checkpoints import Checkpoint
 from graphspeak.learning.plan import Plan
@@ -99,7 +99,8 @@ class Runner:
         """The system that is trained under a name, the graph that it reads, and its settings."""
         system = "enhanced" if name == CONTROL else name
         graph = CONTROL if name == CONTROL else graph_name(SYSTEMS[system])
-        return system, graph, settings_of(system, self.setup.preset, self.setup.changes)
+        # What makes it this system comes last, or a `--set` could turn it into another.
+        return system, graph, replace(self.setup.settings, **SYSTEMS[system].changes)
 
     def _subgraphs_file(self, name: str) -> Path | None:
         """None unless storing pays: another run reads the same subgraphs, and reads them all."""

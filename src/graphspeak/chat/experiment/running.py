@@ -14,6 +14,7 @@ from graphspeak.chat.experiment.report import write_report
 from graphspeak.chat.experiment.runner import Runner
 from graphspeak.chat.experiment.setup import Job, Options, Setup
 from graphspeak.chat.experiment.workers import in_workers
+from graphspeak.chat.steering.baselines import BASELINES
 from graphspeak.learning.devices import choose_device
 from graphspeak.storage.errors import GraphspeakError, SetAside, refuse
 from graphspeak.storage.progress import Progress, silent
@@ -39,6 +40,7 @@ def run_experiment(
     _check_folder(folder)
     experiment = prepare(setup, folder, overwrite=overwrite, set_aside=set_aside, progress=progress)
     with _locked(folder):
+        _check_pretrained(experiment, options)
         missing = [job for job in jobs if not experiment.is_finished(job.system, job.seed)]
         if len(missing) < len(jobs):
             logger.info(f"{len(jobs) - len(missing)} of the {len(jobs)} runs are already finished")
@@ -61,6 +63,20 @@ def _run_all(
         for number, job in enumerate(jobs, 1):
             logger.info(f"run {number} of {len(jobs)}: {job}")
             yield replace(runner, progress=progress)(job)
+
+
+def _check_pretrained(experiment: Experiment, options: Options) -> None:
+    """Refuse to put runs of different models, or budgets, into one baseline's row."""
+    finished = experiment.runs()
+    for system in finished.keys() & BASELINES.keys() & set(options.systems):
+        baseline, row = BASELINES[system], finished[system][0].row
+        steps = options.fine_tune_steps if baseline.fine_tuned else 0
+        if (row.pretrained, row.steps) != (options.pretrained.get(system, baseline.model), steps):
+            raise GraphspeakError(
+                f"has {system} from {row.pretrained}, fine-tuned for {row.steps:,} steps",
+                file=experiment.path,
+                remedy=f"give those again, or delete runs/{system}",
+            )
 
 
 def _check_folder(folder: Path) -> None:
