@@ -32,11 +32,15 @@ class Bench:
             self.graphs += relation_graphs(self.network, block)
             self.documents += block
 
-    def search(self, beam, threshold=None):
-        if threshold is None:
-            threshold = self.network.settings.search_threshold
+    def search(self, beam, **changes):
+        settings = replace(self.network.settings, **changes)
         return lambda network, graphs: network.search.find(
-            graphs.words, graphs.pairs, graphs.analyses, beam=beam, threshold=threshold
+            graphs.words,
+            graphs.pairs,
+            graphs.analyses,
+            beam=beam,
+            threshold=settings.search_threshold,
+            least_support=settings.support_threshold,
         )
 
     def run(self, method, *, filtered=True, repeats=1):
@@ -80,6 +84,9 @@ def main():
 
     runs = {
         f"Search, beam {beam}": bench.run(bench.search(beam), repeats=5),
+        "Search, whatever the support": bench.run(
+            bench.search(beam, support_threshold=0), repeats=5
+        ),
         "Exhaustive": bench.run(exhaustive, repeats=5),
         "By rule": bench.run(by_rule, filtered=False, repeats=5),
     }
@@ -107,7 +114,8 @@ def main():
     ]
     table("Table 4", ["System", "Measure", "Nested", "Overlapping", "Flat", "All events"], rows)
 
-    primary, strict = bench.scores(bench.run(bench.search(beam, threshold=0), filtered=False)[0])
+    everything = bench.search(beam, search_threshold=0, support_threshold=0)
+    primary, strict = bench.scores(bench.run(everything, filtered=False)[0])
     rows = [(beam, primary.events.recall, strict.events.recall)]
     table("Recall at threshold 0", ["Beam", "Primary", "Strict"], rows)
 

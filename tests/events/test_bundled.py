@@ -18,6 +18,13 @@ def test_it_finds_nested_events_and_their_entities_in_raw_text(extractor):
     assert "unfamiliar" not in document.metadata
 
 
+def test_a_long_list_gives_each_gene_one_event_of_its_own(extractor):
+    genes = [f"CD{number}" for number in range(1, 61)]
+    document = extractor.extract(f"We observed the expression of {', '.join(genes)}.")
+    themes = [[document[a.ref].text for a in event.arguments] for event in document.events]
+    assert sorted(themes) == sorted([gene] for gene in genes)
+
+
 def test_a_long_sentence_read_in_parts_gives_the_same(extractor, monkeypatch):
     text = "Loss of p53 inhibits apoptosis, and VEGF stimulates the growth of endothelial cells."
     whole = extractor.extract(text)

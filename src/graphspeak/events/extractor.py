@@ -12,6 +12,7 @@ from graphspeak.events.document import Document
 from graphspeak.events.model.extraction import analyse
 from graphspeak.events.model.stored import EventModel
 from graphspeak.events.options import ExtractionOptions
+from graphspeak.learning.devices import keep_kernels
 from graphspeak.storage.errors import SetAside, refuse
 from graphspeak.storage.manifest import fingerprint
 
@@ -38,6 +39,7 @@ class EventExtractor:
         cls, model: str | os.PathLike[str] | None = None, *, device: str | None = None
     ) -> Self:
         """Open a model folder, or the bundled model, on a GPU if there is one."""
+        keep_kernels(256)  # New text never stops bringing new shapes, and memory would grow.
         folder = bundled.EVENTS_MODEL if model is None else Path(model)
         return cls(EventModel.load(folder, device=device), folder)
 

@@ -32,6 +32,8 @@ class Settings:
     trigger_threshold: float = 0.15
     relation_threshold: float = 0.1
     search_threshold: float = 0.3
+    support_threshold: float = 0.09
+    """An event is not scored if its trigger, arguments and relations give it less of a chance."""
     modification_threshold: float = 0.35
 
     # Training.
@@ -69,6 +71,7 @@ PRESETS = {
         scorer_size=100,
         pair_features=False,
         search_threshold=0.5,
+        support_threshold=0.0,
         epochs=100,
         batch_tokens=3000,
         encoder_rate=1e-3,

@@ -64,6 +64,7 @@ def analyse(
             graphs.analyses,
             beam=options.beam or settings.beam,
             threshold=settings.search_threshold,
+            least_support=settings.support_threshold,
         )
     return [analysed for analysed in block if _within_limits(analysed, set_aside)]
 

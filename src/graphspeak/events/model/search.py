@@ -14,8 +14,8 @@ from graphspeak.events.model.structures import Analysis
 from graphspeak.events.schema import Schema
 from graphspeak.events.settings import Settings
 
-_UNSUPPORTED = 0.3
-"""An event is not worth scoring if the earlier stages put it this far below the threshold."""
+_LONGEST_SUM = 8
+"""S and B are sums over candidates. Longer ones, which training seldom meets, are scaled down."""
 
 _bce = nn.functional.binary_cross_entropy_with_logits
 
@@ -70,16 +70,22 @@ class EventSearch(nn.Module):
         *,
         beam: int,
         threshold: float,
+        least_support: float,
     ) -> None:
         """Add to each analysis the events of its relation graph."""
         arguments = self.arguments(words, analyses)
-        least = _UNSUPPORTED * threshold
         for level in buffers_by_level(analyses, self.schema):
-            if not (buffers := [buffer for buffer in level if buffer.best_support() >= least]):
+            buffers = [buffer for buffer in level if buffer.best_support() >= least_support]
+            if not buffers:
                 continue
             relations = self.embed(buffers, arguments, pairs)
             found = beam_search(
-                buffers, relations, self.score, width=beam, threshold=threshold, least_support=least
+                buffers,
+                relations,
+                self.score,
+                width=beam,
+                threshold=threshold,
+                least_support=least_support,
             )
             for buffer in found.scored:
                 analyses[buffers[buffer].sentence].scoring_calls += 1
@@ -162,12 +168,17 @@ class EventSearch(nn.Module):
         padded = both.new_zeros(len(buffers), max(map(len, buffers)), *both.shape[1:])
         sums = padded.index_put_((owners, places), both).cumsum(dim=1)
         ignored, left = sums[owners, places].unbind(dim=1)
+        after = indices([len(buffer) - 1 for buffer in buffers], places)[owners] - places
         return Relations(
             starts=[0, *accumulate(map(len, buffers))],
             moved=relations[:, :-1],
-            passed=ignored - both[:, 0],
-            waiting=sums[owners, -1, 1] - left,
+            passed=_shortened(ignored - both[:, 0], places),
+            waiting=_shortened(sums[owners, -1, 1] - left, after),
         )
+
+
+def _shortened(sums: Tensor, terms: Tensor) -> Tensor:
+    return sums * (_LONGEST_SUM / terms.clamp(min=_LONGEST_SUM))[:, None]
 
 
 def _gold_choices(

@@ -122,10 +122,9 @@ class Job:
 @lru_cache(maxsize=1)
 def _load(model: Path | None, fingerprint: str, device: str | None) -> "EventExtractor":
     from graphspeak.events.extractor import EventExtractor
-    from graphspeak.learning.devices import keep_freed_memory, keep_kernels
+    from graphspeak.learning.devices import keep_freed_memory
 
     keep_freed_memory()
-    keep_kernels(256)  # New text never stops bringing new shapes, and memory would grow with them.
     extractor = EventExtractor.load(model, device=device)
     if extractor.fingerprint != fingerprint:
         raise GraphspeakError(
