@@ -11,7 +11,7 @@ from graphspeak.events.document import Document, Entity
 from graphspeak.events.options import ExtractionOptions
 from graphspeak.storage.errors import GraphspeakError
 from graphspeak.storage.reading import open_source
-from graphspeak.storage.tables import read_rows
+from graphspeak.storage.tables import fold_name, read_rows
 
 logger = logging.getLogger(__name__)
 
@@ -98,22 +98,24 @@ def read_entity_types(path: Path) -> dict[str, str]:
 class _TypeTable:
     def __init__(self, changes: Mapping[str, str], model_types: Collection[str]) -> None:
         self._model_types = tuple(sorted(model_types))
-        own = {_folded(name): (name,) for name in self._model_types}
+        own = {fold_name(name): (name,) for name in self._model_types}
         self._choices = {
             name: tuple(choice for choice in choices if choice in model_types)
             for name, choices in _TYPES.items()
         } | own
-        self._unused = {_folded(name) for name, target in changes.items() if target in (UNUSED, "")}
+        self._unused = {
+            fold_name(name) for name, target in changes.items() if target in (UNUSED, "")
+        }
         for name, target in changes.items():
-            if _folded(name) not in self._unused and _folded(target) not in own:
+            if fold_name(name) not in self._unused and fold_name(target) not in own:
                 raise GraphspeakError(
                     f"{name} is mapped to {target}, which is not a type of this model",
                     remedy=f"choose from {', '.join(self._model_types)}",
                 )
-            self._choices[_folded(name)] = own.get(_folded(target), ())
+            self._choices[fold_name(name)] = own.get(fold_name(target), ())
 
     def type_of(self, entity: Entity) -> str | None:
-        name = _folded(entity.type)
+        name = fold_name(entity.type)
         choices = self._choices.get(name, ())
         if not choices and name not in self._unused:
             _warn_once(entity.type, self._model_types)
@@ -126,16 +128,12 @@ class _TypeTable:
 
         A single name shows only itself. Several show the first known source that has them all.
         """
-        folded = set(map(_folded, names))
+        folded = set(map(fold_name, names))
         if len(names) > 1:
             if names <= set(self._model_types):
                 return {*given_types, *names}
             folded = next((source for source in _VOCABULARIES if folded <= source), folded)
         return {found for name in folded - _PARTIAL for found in self._choices.get(name, ())}
-
-
-def _folded(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _is_heading(cells: list[str]) -> bool:

@@ -29,6 +29,7 @@ FREE_EXPANSION = 250_000_000
 """A compressed file may grow `MAX_EXPANSION` times, or to `FREE_EXPANSION` bytes if more."""
 
 _CHUNK = 1 << 16
+_TOP_LINES = 12
 _COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz")
 _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -37,6 +38,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
 }
 _NOT_TEXT = {
     rb"%PDF-": ("a PDF", "save its text as a plain text file"),
+    rb"\{\\rtf\d": ("an RTF file", "save it as plain text"),
     rb"PK\x03\x04": ("a zip archive or an Office file", "unpack it, or save it as CSV or text"),
     rb"\xd0\xcf\x11\xe0": ("an Office file", "save it as CSV or plain text"),
     rb"\x28\xb5\x2f\xfd": ("compressed with zstd", "unpack it, or use gzip, bzip2 or xz"),
@@ -59,6 +61,11 @@ def split_name(path: str | os.PathLike[str]) -> tuple[str, str]:
     if path.suffix.lower() in _COMPRESSED_SUFFIXES:
         path = Path(path.stem)
     return os.fsencode(path.stem).decode(errors="replace"), path.suffix.lower()
+
+
+def is_paperwork(stem: str) -> bool:
+    """Whether a file so named is about a folder's data, and no part of it."""
+    return stem.casefold() in ("readme", "license", "licence", "copying")
 
 
 @contextmanager
@@ -118,6 +125,11 @@ class Source:
     def newline(self) -> str:
         """LF, unless the file ends its lines with CR alone, as Excel for Mac can."""
         return "\r" if "\r" in self.head[:-1] and "\n" not in self.head else "\n"
+
+    def top_lines(self) -> list[str]:
+        """The first few lines, trimmed: enough to see a format's opening below a title."""
+        lines = self.head.lstrip().split(self.newline, _TOP_LINES)
+        return [line.strip() for line in lines[:_TOP_LINES]]
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Each line with its number, without its line end. Blank lines are kept."""

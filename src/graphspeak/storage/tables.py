@@ -84,12 +84,17 @@ def match_columns(names: Iterable[str], columns: Columns) -> dict[str, int]:
     """Where each field stands among `names`, whatever their case, spaces and punctuation."""
     found: dict[str, int] = {}
     for position, name in enumerate(names):
-        found.setdefault(_plain(name), position)
+        found.setdefault(fold_name(name), position)
     return {
         field: positions[0]
         for field, aliases in columns.items()
-        if (positions := [found[alias] for alias in map(_plain, aliases) if alias in found])
+        if (positions := [found[alias] for alias in map(fold_name, aliases) if alias in found])
     }
+
+
+def fold_name(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def find_delimiter(source: Source) -> str:
@@ -110,10 +115,6 @@ def format_row(cells: Iterable[object], *, delimiter: str = ",") -> str:
         f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
     )
     return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _sample(source: Source, delimiter: str) -> list[Row]:

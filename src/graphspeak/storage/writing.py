@@ -1,23 +1,43 @@
 """Atomic writes: output takes its name only when it is whole."""
 
 import os
+import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from graphspeak.storage.errors import GraphspeakError
 
+# What brat, file browsers and our own locks leave in a folder, and make again when it is gone.
+_LITTER = re.compile(r"\.stats_cache|\.lock|\.DS_Store|\._.+|\.directory|Thumbs\.db|desktop\.ini")
+
 
 def check_free(path: Path, *, overwrite: bool) -> None:
-    """Refuse to replace output unasked. Call it before long work, so as to fail early."""
+    """Refuse to replace output unasked, or ever a folder with hidden content such as `.git`.
+
+    Call it before long work, so as to fail early.
+    """
     taken = any(path.iterdir()) if path.is_dir() else path.exists()
     if taken and not overwrite:
         raise GraphspeakError(
             "already exists", file=path, remedy="choose another name, or pass --overwrite"
         )
+    if path.is_dir():
+        check_contents(path, replaceable=lambda entry: not entry.name.startswith("."))
+
+
+def check_contents(folder: Path, *, replaceable: Callable[[Path], bool]) -> None:
+    """Refuse a folder that holds anything but litter and what is `replaceable`."""
+    for entry in folder.glob("*"):
+        if not (replaceable(entry) or (_LITTER.fullmatch(entry.name) and entry.is_file())):
+            raise GraphspeakError(
+                f"also holds {entry.name}, so it will not be replaced",
+                file=folder,
+                remedy="choose another folder",
+            )
 
 
 @contextmanager

@@ -10,12 +10,11 @@ from pathlib import Path
 from graphspeak.events.formats.standoff_reading import SUFFIXES
 from graphspeak.events.formats.table import FORMATS
 from graphspeak.storage.errors import GraphspeakError, SetAside, refuse
-from graphspeak.storage.reading import STDIN, split_name
+from graphspeak.storage.reading import STDIN, is_paperwork, split_name
 
 logger = logging.getLogger(__name__)
 
 _READABLE = {suffix for row in FORMATS if row.read for suffix in row.suffixes} | set(SUFFIXES)
-_PAPERWORK = {"readme", "license", "licence", "copying"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +73,7 @@ def _files(path: Path) -> Iterator[Path]:
     skipped = []
     for file in _walk(path):
         stem, suffix = split_name(file)
-        if stem.casefold() in _PAPERWORK or suffix == ".conf":
+        if is_paperwork(stem) or suffix == ".conf":
             continue
         if suffix in _READABLE:
             yield file

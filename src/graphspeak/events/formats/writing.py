@@ -7,23 +7,21 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
 from graphspeak.events.document import Document
 from graphspeak.events.formats.table import output_format
 from graphspeak.events.formats.writers import FolderWriter, StreamWriter
-from graphspeak.storage.errors import GraphspeakError
-from graphspeak.storage.reading import STDIN, split_name
-from graphspeak.storage.writing import check_free, new_file, new_folder
+from graphspeak.storage.reading import STDIN, is_paperwork, split_name
+from graphspeak.storage.writing import check_contents, check_free, new_file, new_folder
 
 logger = logging.getLogger(__name__)
 
 _LONGEST_STEM = 200
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|]|^[.\s-]|[.\s]$')
-# Windows reserves the devices, and a folder's paperwork is not read as documents.
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|readme|licen[cs]e|copying", re.I)
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _OURS = {".txt", ".ann", ".a1", ".a2", ".conf"}
 
 
@@ -68,23 +66,23 @@ def warn_of_drops(format: str, dropped: Collection[str]) -> None:
 def check_output_folder(folder: Path, *, overwrite: bool) -> None:
     """Refuse a folder that is taken; even `overwrite` only replaces one of texts and standoff."""
     check_free(folder, overwrite=overwrite)
-    for path in folder.glob("[!.]*"):
-        if path.is_dir() or split_name(path)[1] not in _OURS:
-            raise GraphspeakError(
-                f"also holds {path.name}, so it will not be replaced",
-                file=folder,
-                remedy="choose another folder",
-            )
+    check_contents(folder, replaceable=lambda path: path.is_file() and split_name(path)[1] in _OURS)
 
 
-class FileStems:
-    """Safe names for documents' files, no two alike even where case is ignored.
+class DocumentFiles:
+    """Writes documents' files under safe names, no two alike even where case is ignored.
 
     The same ids in the same order get the same stems, so a resumed run claims its past ids again.
     """
 
     def __init__(self) -> None:
         self._uses: Counter[str] = Counter()
+        self._renamed, self._example = 0, ""
+
+    def write(self, folder: Path, id: str, files: Mapping[str, str]) -> None:
+        stem = self.claim(id)
+        for suffix, text in files.items():
+            (folder / (stem + suffix)).write_bytes(text.encode())
 
     def claim(self, id: str) -> str:
         stem = first = _safe_stem(id)
@@ -92,7 +90,16 @@ class FileStems:
             self._uses[_folded(first)] += 1
             stem = f"{first}-{self._uses[_folded(first)]}"
         self._uses[_folded(stem)] = 1
+        if stem != id:
+            self._renamed += 1
+            self._example = self._example or f"{id[:80]!r} is {stem}"
         return stem
+
+    def warn_of_renaming(self) -> None:
+        if self._renamed:
+            logger.warning(
+                f"{self._renamed:,} of the ids repeat or cannot be file names: {self._example}"
+            )
 
 
 def _folded(stem: str) -> str:
@@ -101,7 +108,7 @@ def _folded(stem: str) -> str:
 
 def _safe_stem(id: str) -> str:
     stem = _UNSAFE.sub("_", id)
-    if not stem or _RESERVED.fullmatch(stem):
+    if not stem or _WINDOWS_DEVICE.fullmatch(stem) or is_paperwork(stem):
         stem = f"_{stem}"
     if len(encoded := stem.encode()) > _LONGEST_STEM:
         digest = hashlib.sha256(encoded).hexdigest()[:8]
@@ -124,15 +131,11 @@ def _write_folder(
     documents: Iterable[Document], writer: FolderWriter, folder: Path, overwrite: bool
 ) -> int:
     check_output_folder(folder, overwrite=overwrite)
-    stems, count, renamed, example = FileStems(), 0, 0, ""
+    files, count = DocumentFiles(), 0
     with new_folder(folder, overwrite=overwrite) as temporary:
         for document in documents:
             count += 1
-            if (stem := stems.claim(document.id)) != document.id:
-                renamed, example = renamed + 1, example or f"{document.id[:80]!r} is {stem}"
-            for suffix, text in writer.files(document).items():
-                (temporary / (stem + suffix)).write_bytes(text.encode())
+            files.write(temporary, document.id, writer.files(document))
         writer.finish(temporary)
-    if renamed:
-        logger.warning(f"{renamed:,} of the ids repeat or cannot be file names: {example}")
+    files.warn_of_renaming()
     return count

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from graphspeak.events.formats.writers import FolderWriter, StreamWriter
-from graphspeak.events.formats.writing import FileStems, check_output_folder
+from graphspeak.events.formats.writing import DocumentFiles, check_output_folder
 from graphspeak.events.runs.checkpoint import START_AGAIN, Checkpoint, RunFolder
 from graphspeak.events.runs.job import Outcome
 from graphspeak.storage.errors import GraphspeakError
@@ -46,8 +46,7 @@ class Saved:
         self.checkpoint = Checkpoint()
         self._path, self._writer, self._folder = path, writer, folder
         self._partial = folder.path / _OUTPUT
-        self._stems = FileStems()
-        self._renamed = 0
+        self._files = DocumentFiles()
         self._resumed = False
 
     def begin(self, identity: Mapping[str, str], *, overwrite: bool, resume: bool) -> None:
@@ -81,9 +80,7 @@ class Saved:
             # Files that a killed run wrote past its checkpoint get the same names again.
             self._partial.mkdir(exist_ok=True)
             for name, files in zip(outcome.ids, outcome.files, strict=True):
-                stem = self._claim(name)
-                for suffix, text in files.items():
-                    (self._partial / (stem + suffix)).write_bytes(text.encode())
+                self._files.write(self._partial, name, files)
             self._folder.append_values(_IDS, outcome.ids)
         self._folder.append_values(_PROBLEMS, [vars(problem) for problem in outcome.problems])
         self.checkpoint = self._folder.commit(self.checkpoint.after(outcome))
@@ -100,8 +97,7 @@ class Saved:
             if self._path.is_dir():  # A folder cannot be renamed onto a full one.
                 self._path.rename(self._folder.path / "replaced")
             self._partial.replace(self._path)
-        if self._renamed:
-            logger.warning(f"{self._renamed:,} of the ids repeat or cannot be file names")
+        self._files.warn_of_renaming()
         # The record lets --resume tell this output from another's. A short run leaves no trace.
         worth_keeping = self.checkpoint.blocks > 1 or self._resumed
         self._folder.clear(keep=[_PROBLEMS] if worth_keeping else None)
@@ -113,7 +109,7 @@ class Saved:
             raise GraphspeakError("is missing", file=self._partial, remedy=START_AGAIN)
         self._folder.roll_back(earlier)
         for name in self._folder.values(_IDS, earlier):
-            self._claim(name)
+            self._files.claim(name)
         self.checkpoint = earlier
         logger.info(f"going on after {earlier.documents:,} documents")
 
@@ -136,11 +132,6 @@ class Saved:
             kind = "plain file" if is_file else "folder"
             raise GraphspeakError(f"is not a {kind}", file=path, remedy="choose another name")
         (check_free if is_file else check_output_folder)(path, overwrite=overwrite)
-
-    def _claim(self, name: str) -> str:
-        stem = self._stems.claim(name)
-        self._renamed += stem != name
-        return stem
 
 
 Output = Printed | Saved
