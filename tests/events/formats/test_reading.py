@@ -5,7 +5,8 @@ import lzma
 
 import pytest
 
-from graphspeak.events.formats import checking, from_json, read_documents
+from graphspeak.events.document import Document
+from graphspeak.events.formats import checking, from_json, read_documents, write_documents
 from graphspeak.storage.errors import GraphspeakError
 from tests.events.formats import samples
 from tests.events.formats.samples import FILES, TEXT, read, read_path, save
@@ -46,7 +47,14 @@ def test_the_citation_is_kept(tmp_path, format):
 
 
 @pytest.mark.parametrize(
-    "text", ["", " a \r\n\r\nb\u2028", "Abstract\nCells, text, and more.", "[1] Cells.", "<5% died"]
+    "text",
+    [
+        "See\nPMID- 7\nfor more.",
+        " a \r\n\r\nb\u2028",
+        "Abstract\nCells, text, and more.",
+        "[1] Cells.",
+        "<5% died",
+    ],
 )
 def test_plain_text_is_unchanged(tmp_path, text):
     [document], _ = read(tmp_path, text, name="a b.c.txt")
@@ -80,6 +88,13 @@ def test_a_bad_file_among_good_ones_is_set_aside(tmp_path):
         ("a.csv", "gene,count\np53,4\n", "has no column of text"),
         ("a.xml", "<rss/>", "is in no format"),
         ("a.json", "\n", "is empty"),
+        ("a.txt", "", "a.txt: is empty"),
+        ("a.txt", " \r\n", "a.txt: is empty"),
+        ("a.rtf", r"{\rtf1\ansi Cells.}", "is an RTF file"),
+        ("a.txt", "Provider: X\n\nTY  - JOUR\nTI  - Cells\nER  - \n", "is in the RIS format"),
+        ("a.bib", "@article{a1,\n title={Cells}}", "is in the BibTeX format"),
+        ("a.enw", "%0 Journal Article\n%T Cells", "is in the EndNote format"),
+        ("a.txt", "FN Clarivate Analytics Web of Science\nVR 1.0", "Web of Science format"),
         ("a.ann", "", "has annotations but no text"),
     ],
 )
@@ -143,3 +158,37 @@ def test_progress_counts_the_stored_bytes(tmp_path):
     save(tmp_path, {"a.txt": "aaa", "b.txt": "bb"})
     list(read_documents(tmp_path, progress=lambda *report: seen.append(report)))
     assert seen == [("reading", 3, 5), ("reading", 5, 5)]
+
+
+def test_a_file_without_a_document_is_named_beside_a_good_one(tmp_path):
+    files = {"a.csv": "Title,Abstract\n", "b.txt": "b", "c.txt": "\n", "d.json": "[]"}
+    documents, problems = read_path(save(tmp_path, files))
+    assert [document.id for document in documents] == ["b"]
+    causes = ["a.csv: holds no documents", "c.txt: is empty", "d.json: holds no documents"]
+    assert all(cause in problem for cause, problem in zip(causes, problems, strict=True))
+
+
+@pytest.mark.parametrize("format", ["brat", "standoff"])
+def test_an_empty_text_stays_in_its_collection(tmp_path, caplog, format):
+    documents = [Document(id="a", text=""), Document(id="b", text="Cells.")]
+    write_documents(documents, tmp_path / "out", format=format)
+    assert read_path(tmp_path / "out") == (documents, [])
+    assert "a.txt: is empty" in caplog.text
+
+
+@pytest.mark.parametrize("format", ["medline", "pubtator"])
+def test_a_title_line_or_an_empty_ann_does_not_hide_the_format(tmp_path, format):
+    clean, _ = read(tmp_path, FILES[format])
+    assert read(tmp_path, f"My search\n\n{FILES[format]}", name="titled.txt")[0] == clean
+    folder = save(tmp_path / "brat", {"a.txt": FILES[format], "a.ann": ""})
+    assert read_path(folder) == (clean, [])
+    assert read_path(folder, format="brat")[0][0].text == FILES[format]
+
+
+def test_a_title_beside_a_text_with_offsets_is_kept_as_metadata(tmp_path, caplog):
+    entities = [{"type": "Gene", "start": 0, "end": 3}]
+    record = {"Title": "Cells", "abstract": "We looked.", "text": "p53 binds", "entities": entities}
+    [document], _ = read(tmp_path, json.dumps(record))
+    assert (document.text, document.entities[0].text) == ("p53 binds", "p53")
+    assert document.metadata == {"title": "Cells", "abstract": "We looked."}
+    assert "kept as metadata" in caplog.text

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -16,9 +17,12 @@ from graphspeak.storage.json_stream import json_records
 from graphspeak.storage.reading import Source
 from graphspeak.storage.tables import match_columns
 
+logger = logging.getLogger(__name__)
+
 _Json = dict[str, Any]
 
 _ARRAY = re.compile(r'\s*(\[\s*(\{\s*"|\]\s*$)|\{[ \r]*\n\s*"|\{\s*"documents"\s*:\s*\[)')
+_FRONT_MATTER = ("title", "abstract")
 
 
 def to_json(document: Document) -> _Json:
@@ -65,12 +69,18 @@ def read_array(source: Source, set_aside: SetAside) -> Iterator[Document]:
 def _read(
     records: Iterable[tuple[int, Any]], source: Source, set_aside: SetAside
 ) -> Iterator[Document]:
+    warned = False
     for number, (line, value) in enumerate(records, 1):
         try:
             document = _claimed(value, f"{source.stem}-{number}")
         except GraphspeakError as error:
             set_aside(source.error(error.cause, line=line, remedy=error.remedy))
         else:
+            moved = document.metadata.keys() - (value.get("metadata") or {})
+            if not warned and moved.intersection(_FRONT_MATTER):
+                cause = "has offsets into 'text', so its title and abstract are kept as metadata"
+                logger.warning(source.error(cause, line=line))
+                warned = True
             yield checked(document, complain_to(set_aside, file=source.name, place=f"line {line}"))
 
 
@@ -139,7 +149,14 @@ def _passage_json(passage: Passage) -> _Json:
 
 def _claimed(value: Any, default_id: str) -> Document:
     record = typed(value, dict, "the record")
-    base = from_record(_fields(record), default_id=default_id)
+    keys = list(record)
+    names = {name: keys[position] for name, position in match_columns(keys, COLUMNS).items()}
+    apart = {}
+    has_offsets = any(map(record.get, ("entities", "events", "passages")))
+    if has_offsets and "text" in names and record[names["text"]]:  # They index that field alone.
+        apart = {name: record[names.pop(name)] for name in _FRONT_MATTER if name in names}
+    base = from_record(_fields(record, names), default_id=default_id)
+    apart = {name: part for name, part in apart.items() if part and str(part) not in base.text}
     passages = tuple(_passage(item, base.text) for item in items(record, "passages", dict))
     return dataclasses.replace(
         base,
@@ -151,15 +168,11 @@ def _claimed(value: Any, default_id: str) -> Document:
             for group in items(record, "equivalences", list)
         ),
         passages=passages or base.passages,
-        metadata={**base.metadata, **field(record, "metadata", dict, {})},
+        metadata={**base.metadata, **apart, **field(record, "metadata", dict, {})},
     )
 
 
-def _fields(record: _Json) -> dict[str, str]:
-    keys = list(record)
-    names = {name: keys[position] for name, position in match_columns(keys, COLUMNS).items()}
-    if "text" in names and record.get("entities"):  # Their offsets index that field alone.
-        names = {name: key for name, key in names.items() if name not in ("title", "abstract")}
+def _fields(record: _Json, names: Mapping[str, str]) -> dict[str, str]:
     if all(record[names[name]] is None for name in TEXT_COLUMNS if name in names):
         raise GraphspeakError("has no text", remedy="give it a 'text', 'abstract' or 'title'")
     fields = {}

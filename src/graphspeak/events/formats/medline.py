@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from graphspeak.events.document import Document
 from graphspeak.events.formats.assembly import assemble, citation
@@ -14,7 +15,12 @@ _TAG = re.compile(r"[A-Z][A-Z0-9\s]{3}[-–](?:\s|$)")  # As pasted from a web p
 
 
 def recognise(source: Source) -> bool:
-    return source.suffix == ".nbib" or bool(_START.match(source.head))
+    if source.suffix == ".nbib" or _START.match(source.head):
+        return True
+    # Below a title it takes two tags, since prose may cite a PMID on a line of its own.
+    return any(
+        _START.match(line) and _TAG.match(after) for line, after in pairwise(source.top_lines())
+    )
 
 
 def read(source: Source, set_aside: SetAside) -> Iterator[Document]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from graphspeak.events.document import Document, Entity, Passage, Relation
 from graphspeak.events.formats.checking import REMEDY, best_unit, checked
@@ -22,7 +23,12 @@ _RELATION_COLUMNS = ("entity1", "entity2", "novel")
 
 
 def recognise(source: Source) -> bool:
-    return bool(_TEXT.match(source.head.lstrip()))
+    # Below a heading it takes a title and its abstract, since a table may have bars too.
+    texts = [_TEXT.match(line) for line in source.top_lines()]
+    return bool(texts[0]) or any(
+        title and abstract and (title[1], title[2], abstract[2]) == (abstract[1], "t", "a")
+        for title, abstract in pairwise(texts)
+    )
 
 
 def read(source: Source, set_aside: SetAside) -> Iterator[Document]:

@@ -1,9 +1,11 @@
 """Documents from files in any of the formats, one at a time."""
 
+import logging
 import os
 from collections.abc import Iterator
 
 from graphspeak.events.document import Document
+from graphspeak.events.formats import plain
 from graphspeak.events.formats.checking import check_size, without_answers
 from graphspeak.events.formats.finding import Input, Inputs, find_inputs
 from graphspeak.events.formats.standoff_reading import read_standoff
@@ -11,6 +13,11 @@ from graphspeak.events.formats.table import find_reader, input_format
 from graphspeak.storage.errors import GraphspeakError, SetAside, refuse
 from graphspeak.storage.progress import Progress, silent
 from graphspeak.storage.reading import open_source
+
+logger = logging.getLogger(__name__)
+
+_BLANK_BYTES = 6
+"""A byte order mark and a line end fit in a file of this size, and no annotation does."""
 
 
 def read_documents(
@@ -42,38 +49,56 @@ def read_documents(
         done += size
     if empty:
         files = (os.fspath(name.path if isinstance(name, Input) else name) for name in names[:3])
-        raise problems.held or GraphspeakError(
-            "holds no documents with text", file=", ".join(files), remedy="check the input"
-        )
+        raise problems.held or _no_documents(", ".join(files))
 
 
 def _read(
     item: Input, format: str | None, answers: bool, set_aside: SetAside
 ) -> Iterator[tuple[int, Document]]:
     """Each document, after how many of the file's bytes. A broken file is set aside from there."""
-    refused = False
+    refused, silent_so_far = False, True
 
     def report(error: GraphspeakError) -> None:
-        nonlocal refused
-        refused = True
+        nonlocal refused, silent_so_far
+        refused, silent_so_far = True, False
         set_aside(error)
         refused = False
 
     try:
-        if item.annotations and format in (None, "standoff", "brat"):
+        if _is_standoff(item, format):
             files = {".txt": item.path, **item.annotations}
             if format == "standoff" and len(files) > 2:
                 files.pop(".ann", None)
-            yield 0, read_standoff(files, answers=answers, set_aside=report)
+            document = read_standoff(files, answers=answers, set_aside=report)
+            if not document.text.strip():  # It stays, as scoring pairs a collection's documents.
+                logger.warning(f"{item.path}: is empty")
+            yield 0, document
             return
         with open_source(item.path) as source:
             for document in find_reader(source, format)(source, report):
+                silent_so_far = False
                 if check_size(document, report, file=source.name):
                     yield source.position, document if answers else without_answers(document)
+        if silent_so_far:
+            raise _no_documents(source.name)
     except GraphspeakError as error:
         if refused:  # It is the caller's own answer to a report, and no fault of the file.
             raise
         set_aside(error)
+
+
+def _is_standoff(item: Input, format: str | None) -> bool:
+    if not item.annotations or format is not None:
+        return bool(item.annotations) and format in ("standoff", "brat")
+    if not all(p.is_file() and p.stat().st_size <= _BLANK_BYTES for p in item.annotations.values()):
+        return True
+    # brat leaves an empty `.ann` beside every `.txt`, whatever is in it.
+    with open_source(item.path) as source:
+        return find_reader(source, None) is plain.read
+
+
+def _no_documents(file: str) -> GraphspeakError:
+    return GraphspeakError("holds no documents with text", file=file, remedy="check the input")
 
 
 class _Problems:

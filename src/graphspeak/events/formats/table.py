@@ -71,6 +71,11 @@ def find_reader(source: Source, name: str | None) -> Reader:
             return row.read
     if not source.head.strip():
         raise source.error("is empty", remedy="check the input")
+    if unread := plain.citation_format(source):
+        raise source.error(
+            f"is in the {unread} format, which graphspeak does not read",
+            remedy="export it as CSV or MEDLINE, or pass --from text to read it as prose",
+        )
     raise source.error(
         "is in no format that graphspeak reads",
         remedy=f"name its format with --from: {', '.join(INPUT_FORMATS)}",
