@@ -102,3 +102,18 @@ def test_without_replies_messages_are_paired_in_time_within_a_channel(tmp_path, 
 )
 def test_cleaning(text, cleaned):
     assert clean(text) == cleaned
+
+
+@pytest.mark.parametrize("wrapped", [False, True])
+def test_a_json_log_without_times_is_cleaned_and_its_bots_counted(tmp_path, caplog, wrapped):
+    caplog.set_level("INFO", logger="graphspeak")
+    rows = [("ana", "Which kiln?"), ("SpamBot", "Buy"), ("bo", "@ana Gas https://a.example")]
+    log = [{"author": author, "text": text} for author, text in rows]
+    (tmp_path / "log.json").write_text(json.dumps({"messages": log} if wrapped else log))
+    assert list(read_pairs(tmp_path / "log.json")) == [("Which kiln?", "Gas")]
+    assert "bots or the system, which are left out: 1" in caplog.text
+
+
+def test_a_persons_role_in_a_log_is_only_a_job(tmp_path):
+    (tmp_path / "log.csv").write_text("author,role,text\nana,member,Why?\nbo,Developer,A bug\n")
+    assert list(read_pairs(tmp_path / "log.csv")) == [("Why?", "A bug")]

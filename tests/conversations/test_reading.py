@@ -48,6 +48,28 @@ FILES = {
     "bare.tsv": f"{A}\t{B}\n\n{B}\t{C}\n",
     "bare.csv": f'"{A}","{B}"\n"{B}",{C}\n',
     "titled.csv": f"Kitchen talk\n\nID;Response;POST\n1;{B};{A}\n2;{C};{B}\n",
+    "capitals.jsonl": lines({"Messages": [{k.title(): v for k, v in m.items()} for m in MESSAGES]}),
+    "shared-capitals.jsonl": lines(
+        [{"From": "System", "Value": "Be brief."}, *({"From": "gpt", "Value": t} for t in TURNS)]
+    ),
+    "roles.csv": (
+        f'conversation_id,Role,content\n7,System,Be brief.\n7,user,"{A}"\n7,tool,42\n'
+        f'7,assistant,"{B}"\n7,user,{C}\n'
+    ),
+    "user-and-bot.json": json.dumps(
+        [{"speaker": s, "text": t} for s, t in zip(("user", "bot", "user"), TURNS, strict=True)]
+    ),
+    "speakers.jsonl": lines(
+        *([{"speaker": "Ana", "text": p}, {"speaker": "Bo", "text": r}] for p, r in PAIRS)
+    ),
+    "alpaca.jsonl": lines(
+        {"instruction": "I can't bake,", "input": "can you?", "output": B},
+        {"instruction": B, "input": "", "output": C},
+    ),
+    "alpaca.tsv": f"instruction\tinput\toutput\nI can't bake,\tcan you?\t{B}\n{B}\t\t{C}\n",
+    "letters.csv": f'A,Q\n"{B}","{A}"\n{C},"{B}"\n',
+    "utterances.tsv": f"utterance\tresponse\n{A}\t{B}\n{B}\t{C}\n",
+    "other-header.tsv": f"input_text\tBot reply\n{A}\t{B}\n{B}\t{C}\n",
     "turn-a-row.csv": f'conversation_id,speaker,text\n7,user,"{A}"\n7,bot,"{B}"\n7,user,{C}\n',
 }
 
@@ -77,6 +99,14 @@ def test_a_folder_or_archive_is_read_without_its_labels_and_notes(tmp_path):
             archive.write(write(tmp_path / "test", name, text), f"test/{name}")
     assert list(read_pairs(tmp_path / "test.zip")) == PAIRS
     assert list(read_pairs(tmp_path)) == PAIRS
+
+
+def test_no_corpus_in_a_folder_is_passed_over_in_silence(tmp_path, caplog):
+    write(tmp_path, "license_plates.csv", FILES["bare.csv"])
+    write(tmp_path, "LICENSE.txt", "Free")
+    write(tmp_path, "header.csv", "post,response\n")
+    assert list(read_pairs(tmp_path)) == PAIRS
+    assert "1 of its 2 files hold no post" in caplog.text
 
 
 def test_roles_are_no_authors(tmp_path):

@@ -2,16 +2,24 @@
 
 # ruff: noqa: SIM905
 
+from collections.abc import Mapping
+
 from graphspeak.storage.tables import Columns
 
 PAIR: Columns = {
-    "post": "post prompt question instruction input context query source message user".split(),
-    "response": "response reply answer completion output target assistant".split(),
+    "post": (
+        "post prompt question instruction input context query source message user utterance q"
+    ).split(),
+    "response": "response reply answer completion output target assistant a".split(),
 }
+
+TASK: Columns = {"instruction": ["instruction"], "input": ["input", "context"]}
+"""The two halves of a post in Alpaca and Dolly."""
 
 MESSAGE: Columns = {
     "text": "text content body message value utterance comment".split(),
     "author": "author author_name username user from sender speaker name user_id role".split(),
+    "role": "role from".split(),
     "time": "time timestamp date datetime created_at created_utc created sent_at ts".split(),
     "id": "id message_id msg_id comment_id ts".split(),
     "reply_to": (
@@ -26,3 +34,13 @@ MESSAGE: Columns = {
 TURNS: Columns = {
     "turns": "turns messages conversations conversation dialog dialogue utterances".split()
 }
+
+UNSPOKEN_ROLES = {"system", "developer", "tool", "function", "function_call", "observation"}
+ROLES = {*UNSPOKEN_ROLES, "user", "human", "assistant", "bot", "gpt", "model"}
+
+
+def whole_post(cells: Mapping[str, str]) -> str:
+    """The post; if it is an instruction, with the input that it is about."""
+    if cells["post"] == cells.get("instruction"):
+        return f"{cells['post']} {cells.get('input', '')}".strip()
+    return cells["post"]

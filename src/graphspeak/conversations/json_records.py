@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
 
 from graphspeak.conversations import fields
@@ -11,15 +12,14 @@ from graphspeak.conversations.message_logs import Message
 from graphspeak.storage.errors import GraphspeakError, SetAside
 from graphspeak.storage.json_stream import json_records
 from graphspeak.storage.reading import Source, parse_json
-from graphspeak.storage.tables import match_columns
+from graphspeak.storage.tables import fold_name, match_columns
 from graphspeak.text.words import join_words
 
 _OPENING = re.compile(r'\s*(\{|\[\s*["{\[\]])')
 _LINE_OF_ITS_OWN = re.compile(r"\s*(\{.*\s*\n\{|[{\[].*[}\]][ \r]*(\n|$)|.*$)")
 _ARRAY_OF_CONVERSATIONS = re.compile(r'\s*\[\s*\{[^{}]*"(conversations|messages|turns)"\s*:\s*\[')
-_NOT_SPOKEN = ("system", "developer", "tool", "function", "function_call", "observation")
 _NAME_KEYS = ("name", "username", "nickname", "global_name", "display_name", "real_name")
-_COLUMNS = {**fields.PAIR, **fields.MESSAGE, **fields.TURNS}
+_COLUMNS = {**fields.PAIR, **fields.TASK, **fields.MESSAGE, **fields.TURNS}
 _MAX_CHARACTERS = 1_000_000_000
 
 
@@ -28,9 +28,11 @@ def is_json(source: Source) -> bool:
 
 
 def read_json(source: Source, set_aside: SetAside) -> Iterator[Conversation | Message]:
-    for place, record in _records(source, set_aside):
+    records = _records(source, set_aside)
+    first = list(islice(records, 2))
+    for place, record in chain(first, records):
         try:
-            yield from _interpret(record)
+            yield from _interpret(record, is_whole_file=len(first) == 1)
         except GraphspeakError as error:
             error.file, error.place = source.name, place
             set_aside(error)
@@ -59,15 +61,15 @@ def _parse_whole(source: Source) -> Any:
         raise
 
 
-def _interpret(record: Any) -> Iterator[Conversation | Message]:
+def _interpret(record: Any, *, is_whole_file: bool) -> Iterator[Conversation | Message]:
     found = _fields(record) if isinstance(record, dict) else {"turns": record}
     turns = found.get("turns")
-    if isinstance(turns, list) and any(map(_is_logged, turns)):
-        yield from (_message(message) for message in turns if _is_logged(message))
+    if isinstance(turns, list) and _is_log(turns, is_whole_file=is_whole_file):
+        yield from map(_message, filter(_is_message, turns))
     elif isinstance(turns, list):
         yield _conversation(turns)
     elif "post" in found and "response" in found:
-        yield Conversation((*_earlier_turns(found["post"]), _text(found["response"])))
+        yield Conversation((_post(found), _text(found["response"])))
     elif "text" in found and ("author" in found or "conversation" in found or "bot" in found):
         yield _message(record)
     else:
@@ -87,18 +89,30 @@ def _keys(names: tuple[str, ...]) -> dict[str, str]:
     return {field: names[place] for field, place in match_columns(names, _COLUMNS).items()}
 
 
-def _is_logged(value: Any) -> bool:
-    if not isinstance(value, dict) or "role" in value or "value" in value:
-        return False
-    found = _keys(tuple(value))
-    return "text" in found and ("time" in found or "reply_to" in found)
+def _is_log(turns: list[Any], *, is_whole_file: bool) -> bool:
+    """Names alone make a log of a whole file, but not of one dialogue among many."""
+    for found in map(_fields, filter(_is_message, turns)):
+        is_named = "author" in found and _scalar(found["author"]).casefold() not in fields.ROLES
+        if "time" in found or "reply_to" in found or (is_whole_file and is_named):
+            return True
+    return False
+
+
+def _is_message(value: Any) -> bool:
+    return isinstance(value, dict) and _are_message_keys(tuple(value))
+
+
+@lru_cache(maxsize=256)
+def _are_message_keys(names: tuple[str, ...]) -> bool:
+    """Whether they hold a text, and are not those of an OpenAI-style or ShareGPT turn."""
+    return "text" in _keys(names) and {"role", "value"}.isdisjoint(map(fold_name, names))
 
 
 def _is_turn(value: Any) -> bool:
     if not isinstance(value, dict):
         return isinstance(value, str)
     found = _keys(tuple(value))
-    return ("role" in value or "text" in found) and "response" not in found
+    return ("role" in found or "text" in found) and "response" not in found
 
 
 def _conversation(turns: list[Any]) -> Conversation:
@@ -108,22 +122,25 @@ def _conversation(turns: list[Any]) -> Conversation:
             texts.append(_text(turn))
             continue
         found = _fields(turn)
-        role = turn.get("role", turn.get("from"))
+        role = found.get("role")
         if "text" not in found and role is None:
             raise GraphspeakError("has a turn without text", remedy='give each turn a "content"')
         text = _text(found.get("text"))
-        if role not in _NOT_SPOKEN and (text or not turn.keys() & {"tool_calls", "function_call"}):
+        is_call = not text and {"toolcalls", "functioncall"} & set(map(fold_name, turn))
+        if not is_call and _scalar(role).casefold() not in fields.UNSPOKEN_ROLES:
             texts.append(text)
         if found.get("author") != role:
             authors.add(_scalar(found["author"]))
     return Conversation(tuple(texts), authors=frozenset(authors))
 
 
-def _earlier_turns(post: Any) -> list[str]:
+def _post(found: Mapping[str, Any]) -> str:
     """A post is one turn, unless it is a list of whole turns, of which the last is answered."""
+    post = found["post"]
     if isinstance(post, list) and any(isinstance(turn, str) and " " in turn for turn in post):
-        return [_text(post[-1])]
-    return [_text(post)]
+        return _text(post[-1])
+    halves = ("post", *fields.TASK) if post == found.get("instruction") else ("post",)
+    return fields.whole_post({field: _text(found.get(field)) for field in halves})
 
 
 def _text(value: Any) -> str:

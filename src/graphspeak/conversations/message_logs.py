@@ -11,6 +11,7 @@ from itertools import groupby
 from typing import Self
 
 from graphspeak.conversations.conversation import Conversation
+from graphspeak.conversations.fields import UNSPOKEN_ROLES
 from graphspeak.storage.errors import GraphspeakError
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,8 @@ _NOT_SPEECH = re.compile(
 class Message:
     text: str
     """Without links and mentions; empty if a bot wrote it."""
+    is_bot: bool
+    """A system prompt or a tool's output counts as a bot's."""
     author: str
     names: tuple[str, ...]
     seconds: float | None
@@ -51,9 +54,13 @@ class Message:
         flagged = fields.get("bot", "").lower() not in ("", "0", "false", "no", "n")
         # In a table of numbered conversations "bot" and "user" are roles, and both sides count.
         is_role = "conversation" in fields and "time" not in fields and "reply_to" not in fields
-        is_bot = not is_role and (flagged or _BOT_NAME.search(author))
+        is_bot = not is_role and (flagged or bool(_BOT_NAME.search(author)))
+        role = fields.get("role", "")
+        if is_role or role == author:  # Beside a person's name in a log, "developer" is a job.
+            is_bot |= role.casefold() in UNSPOKEN_ROLES
         return cls(
             text="" if is_bot else clean(fields["text"]),
+            is_bot=is_bot,
             author=author,
             names=tuple(name for name in (author, *other_names) if name),
             seconds=_seconds(fields.get("time", "")),
@@ -78,6 +85,8 @@ def conversations_of(messages: Sequence[Message], *, name: str) -> Iterator[Conv
             file=name,
             remedy="give the log as it was exported",
         )
+    if bots := sum(message.is_bot for message in messages):
+        logger.info("%s: messages of bots or the system, which are left out: %s", name, f"{bots:,}")
     by_id = {(message.channel, message.id): message for message in messages if message.id}
     if any((message.channel, message.reply_to) in by_id for message in messages):
         return _threads(messages, by_id, name)

@@ -21,6 +21,7 @@ from graphspeak.storage.reading import (
     MAX_EXPANSION,
     STDIN,
     Source,
+    is_paperwork,
     open_source,
     split_name,
 )
@@ -30,9 +31,7 @@ logger = logging.getLogger(__name__)
 Input = str | os.PathLike[str]
 
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".tsv", ".csv", ".txt")
-_COMPANIONS = re.compile(
-    r"readme|licen[cs]e|resource$|dialogues_(act|emotion|topic)", re.IGNORECASE
-)
+_COMPANIONS = re.compile(r"resource|dialogues_(act|emotion|topic)(_\w+)?", re.IGNORECASE)
 
 
 def read_pairs(inputs: Input | Iterable[Input], *, set_aside: SetAside = refuse) -> Iterator[Pair]:
@@ -55,16 +54,24 @@ def read_conversations(
 
 
 def _read_input(path: Path, set_aside: SetAside) -> Iterator[Conversation]:
-    has_pair = False
+    files, without_pairs = 0, []
     for source in _sources(path):
+        files, has_pair = files + 1, False
         for conversation in _read(source, set_aside):
             has_pair = has_pair or any(conversation.links())
             yield conversation
-    if not has_pair:
+        if not has_pair:
+            without_pairs.append(source.name)
+    if len(without_pairs) == files:
         raise GraphspeakError(
             "holds no post with a response",
             file="stdin" if str(path) == STDIN else path,
             remedy="give a corpus of pairs, of conversations or of messages",
+        )
+    if without_pairs:
+        logger.warning(
+            f"{path}: {len(without_pairs):,} of its {files:,} files hold no post with a response, "
+            f"such as {without_pairs[0]}"
         )
 
 
@@ -129,4 +136,4 @@ def _members(path: Path) -> Iterator[Source]:
 def _is_corpus(file: PurePath) -> bool:
     stem, suffix = split_name(file)
     hidden = any(part.startswith((".", "__")) for part in file.parts)
-    return suffix in _SUFFIXES and not hidden and not _COMPANIONS.match(stem)
+    return suffix in _SUFFIXES and not (hidden or is_paperwork(stem) or _COMPANIONS.fullmatch(stem))

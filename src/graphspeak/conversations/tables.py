@@ -1,5 +1,7 @@
 """Corpora in CSV or TSV: a pair a row, or a message a row."""
 
+import logging
+import re
 from collections.abc import Iterator
 
 from graphspeak.conversations import fields
@@ -9,16 +11,26 @@ from graphspeak.storage.errors import SetAside
 from graphspeak.storage.reading import Source
 from graphspeak.storage.tables import Header, find_delimiter, find_header, read_records, read_rows
 
+logger = logging.getLogger(__name__)
+
+_HEADER_WORDS = {
+    *fields.PAIR["post"],
+    *fields.PAIR["response"],
+    *fields.MESSAGE["text"],
+    *fields.ROLES,
+    *("b", "r", "src", "tgt", "request", "sentence", "turn", "speaker", "column", "col"),
+}
+
 
 def read_table(source: Source, set_aside: SetAside) -> Iterator[Conversation | Message]:
-    pairs = find_header(source, fields.PAIR, required=fields.PAIR)
+    pairs = find_header(source, {**fields.PAIR, **fields.TASK}, required=fields.PAIR)
     log = _log_header(source)
     if log and (not pairs or "reply_to" in log.positions):
         for _, record in read_records(source, log, set_aside=set_aside):
             yield Message.of(record)
     elif pairs:
         for _, record in read_records(source, pairs, set_aside=set_aside):
-            yield Conversation((record["post"], record["response"]))
+            yield Conversation((fields.whole_post(record), record["response"]))
     else:
         yield from _read_two_columns(source, set_aside)
 
@@ -39,7 +51,10 @@ def _read_two_columns(source: Source, set_aside: SetAside) -> Iterator[Conversat
         )
     read_any = False
     for line, cells in read_rows(source, delimiter=delimiter, set_aside=set_aside):
-        if len(cells) > 1 and not any(cells[2:]):
+        is_pair = len(cells) > 1 and not any(cells[2:])
+        if is_pair and not read_any and all(map(_is_column_name, cells[:2])):
+            logger.info("%s, line %d: taken for a header: %s, %s", source.name, line, *cells[:2])
+        elif is_pair:
             read_any = True
             yield Conversation((cells[0], cells[1]))
         elif read_any or len(cells) == 1:
@@ -51,3 +66,8 @@ def _read_two_columns(source: Source, set_aside: SetAside) -> Iterator[Conversat
                 line=line,
                 remedy="name two of them post and response, or author and text",
             )
+
+
+def _is_column_name(cell: str) -> bool:
+    words = re.findall(r"[^\s\d_-]+", cell.casefold())
+    return bool(words) and all(word.removesuffix("s") in _HEADER_WORDS for word in words)
