@@ -37,8 +37,6 @@ def test_the_bundled_graph_changes_the_reply_and_explains_it(smol):
 
 def test_a_community_s_jargon_is_written_whole_at_the_default_strength(smol):
     pairs = [("The raid starts tonight.", "Bring your glimmerwick.")] * 60
-    names = sorted(smol.graph.concepts[c] for c in smol.graph.usage.commonest(300))
-    pairs += [(f"the {names[n % 300]}", " or ".join(names[n % 3 :: 3])) for n in range(600)]
     graph = build_graph(map(Conversation, pairs))
     chatbot = tiny.chatbot(smol.backend.model, graph)
     assert len(smol.backend.model.turns.encode(" glimmerwick")) > 1

@@ -1,10 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from graphspeak.chat.reply import Prompt, Turn
 from graphspeak.chat.steering.targets import REMEMBERED_TURNS, TargetPicker
+from graphspeak.conversations import Conversation
 from graphspeak.graph import ConceptGraph, Edges
+from graphspeak.graph.building import build_graph
 from tests.chat.steering import tiny
 
 
@@ -48,12 +51,19 @@ def test_an_edge_seen_rarely_pulls_less():
     assert found["park"] > found["leash"]
 
 
-def test_the_corpus_commonest_concepts_are_not_pushed():
+@pytest.mark.parametrize(("base_size", "support"), [(3, 50), (0, 5)], ids=["base", "weakly mined"])
+def test_the_corpus_commonest_concepts_are_not_pushed(base_size, support):
     graph = tiny.graph({"puppy": ["leash", "thing"]})
+    graph = replace(graph, base_size=base_size, edges=Edges.of([0, 0], 0, [1, 2], 0.5, support))
     responses = graph.usage.responses.copy()
     responses[graph.ids["thing"]] = np.max(responses) + 1
     graph = replace(graph, usage=replace(graph.usage, responses=responses))
     assert list(pulls("my puppy", graph=graph)) == ["leash"]
+
+
+def test_a_communitys_commonest_word_is_pushed_where_the_post_leads_to_it():
+    talk = [Conversation(("The raid starts tonight.", "Bring your glimmerwick."))] * 60
+    assert "glimmerwick" in pulls("Any tips for my first raid?", graph=build_graph(talk))
 
 
 def test_a_base_graph_alone_has_targets():

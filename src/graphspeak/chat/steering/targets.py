@@ -17,6 +17,8 @@ RECENCY = 0.4
 """What a turn weighs beside the one after it."""
 COMMONPLACE = 100
 """This many of the corpus's commonest concepts are no topic, and need no help."""
+_JARGON_FLOW = 0.2
+"""A mined one is jargon that the model lacks, and is a target if one hop leads to it this much."""
 
 _SUBGRAPH_NODES = 200
 # The weights of the evidence for a concept, from a regression on held-out responses.
@@ -42,6 +44,7 @@ class TargetPicker:
         commonest = usage.commonest(COMMONPLACE)
         self._topical = np.ones(len(graph), bool)
         self._topical[commonest] = usage.responses[commonest] == 0
+        self._mined = np.arange(len(graph)) >= graph.base_size
         # A corpus of short turns gives low chances throughout. Taken against what its average post
         # leads to, the same strength costs every graph about the same fluency.
         expected = self._arrivals(usage.posts / max(usage.pairs, 1))[self._topical].sum()
@@ -56,10 +59,11 @@ class TargetPicker:
         chances = self._arrivals(weights) + _FREQUENCY * self._frequencies
         chances = chances[subgraph.concepts] + _WALK * subgraph.scores
         covered = {lemma(self._graph.concepts[concept]) for concept in recent}
+        topical = self._topical | (self._mined & (self._forward @ weights >= _JARGON_FLOW))
         pulls: dict[int, float] = {}
         for node in np.argsort(-chances, kind="stable"):
             concept = int(subgraph.concepts[node])
-            if self._topical[concept] and lemma(self._graph.concepts[concept]) not in covered:
+            if topical[concept] and lemma(self._graph.concepts[concept]) not in covered:
                 pulls[concept] = _PULL * math.sqrt(chances[node] / self._expected)
             if len(pulls) == TARGETS:
                 break
