@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 import torch
 
 from graphspeak.chat.reply import Decoding, Prompt, Turn
+from graphspeak.chat.steering.branches import grow
 from graphspeak.chat.steering.writer import Writer
 from tests.chat.steering import tiny
 
@@ -23,9 +26,24 @@ def forced(model, text):
 def test_without_steering_a_batch_is_exactly_the_plain_models(kind):
     model = tiny.language_model(kind)
     replies = tiny.chatbot(model).replies(POSTS, steer=0, temperature=0, max_tokens=12)
-    assert [reply.text for reply in replies] == [
-        tiny.plain_reply(model, post, 12) for post in POSTS
-    ]
+    plain = [tiny.plain_reply(model, post, 12) for post in POSTS]
+    assert len(set(plain)) > 1, "replies that ignore their posts would prove nothing"
+    assert [reply.text for reply in replies] == plain
+
+
+@pytest.mark.parametrize("kind", tiny.SIZES)
+def test_each_reply_of_a_batch_gets_the_logits_of_its_own_tokens_read_afresh(kind):
+    network, rows = tiny.language_model(kind).network, [[5], [6, 7, 8, 9], [9, 8, 7, 6], [5]]
+
+    def choose(row, token, logits):
+        afresh = network(torch.tensor([row])).logits[0, -1]
+        assert logits == pytest.approx(afresh.detach().numpy(), abs=1e-4)
+        row.append(token)
+        return token if len(row) < 7 else None
+
+    choosers = [partial(choose, row, 20 + number) for number, row in enumerate(rows)]
+    list(grow(network, [tuple(row) for row in rows], choosers))
+    assert [len(row) for row in rows] == [7] * 4
 
 
 def test_the_models_own_repetition_penalty_holds():
@@ -93,8 +111,9 @@ def test_an_earlier_turn_steers_a_post_without_concepts():
     assert "chord" in tiny.chatbot().reply("and then?", history, **STRONG).text
 
 
-def test_a_long_talk_and_a_long_reply_stay_within_the_window():
-    model = tiny.language_model("gpt2", window=64)
+@pytest.mark.parametrize("kind", ["gpt2", "mpt"])
+def test_a_long_talk_and_a_long_reply_stay_within_the_window(kind):
+    model = tiny.language_model(kind, window=64)
     model.end_tokens = set()
     history = [Turn(role, "the puppy in the park") for role in ("user", "assistant") * 30]
     reply = tiny.chatbot(model).reply("a guitar", history, max_tokens=1000, seed=0)

@@ -30,12 +30,16 @@ FLOWS = {
     "toe": ["damn", "park"],
     "leash": ["puppy"],
 }
+HEADS = {"num_attention_heads": 2}
 SIZES = {
-    "llama": {"intermediate_size": 32, "num_key_value_heads": 1},
-    "mistral": {"intermediate_size": 32, "num_key_value_heads": 1, "sliding_window": 8},
-    "gpt2": {},
-    "bloom": {},
-    "mamba": {"state_size": 4},
+    "llama": HEADS | {"intermediate_size": 32, "num_key_value_heads": 1},
+    "mistral": HEADS | {"intermediate_size": 32, "num_key_value_heads": 1, "sliding_window": 8},
+    "gpt2": HEADS,
+    "bloom": HEADS,
+    "mpt": HEADS,
+    # An untrained Mamba otherwise repeats the last token, and forgets the post before its reply.
+    "mamba": {"state_size": 4, "conv_kernel": 12, "tie_word_embeddings": False},
+    "rwkv": {"num_hidden_layers": 2},
 }
 
 
@@ -61,13 +65,11 @@ def language_model(kind="llama", *, window=256, spread=0.3, **tokenizer_settings
         kind,
         vocab_size=len(words),
         hidden_size=16,
-        num_hidden_layers=1,
-        num_attention_heads=2,
-        max_position_embeddings=window,
         initializer_range=spread,
         bos_token_id=None,
         eos_token_id=words.eos_token_id,
-        **SIZES[kind],
+        **{"num_hidden_layers": 1} | SIZES[kind],
+        **{"max_seq_len" if kind == "mpt" else "max_position_embeddings": window},
     )
     torch.manual_seed(0)
     return LanguageModel(AutoModelForCausalLM.from_config(config).eval(), words)

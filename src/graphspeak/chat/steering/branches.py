@@ -1,7 +1,8 @@
 """The decoding loop: a batch of replies that grow a token at a time."""
 
 import inspect
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import torch
@@ -21,8 +22,24 @@ def grow(
 
     An ended reply leaves the batch, and replies share a row for as long as their tokens agree.
     """
-    distinct = {context: row for row, context in enumerate(dict.fromkeys(contexts))}
-    live = [(choose, distinct[context]) for choose, context in zip(choosers, contexts, strict=True)]
+    # Without attention, padding cannot always be masked, so each length is a batch of its own.
+    pads = _attends(network)
+    batches: dict[int, list[tuple[Tokens, Chooser]]] = {}
+    for context, choose in zip(contexts, choosers, strict=True):
+        batches.setdefault(0 if pads else len(context), []).append((context, choose))
+    for _ in zip_longest(*(_grow_together(network, replies) for replies in batches.values())):
+        yield
+
+
+def _attends(network: Any) -> bool:
+    """False for recurrent networks, such as Mamba and RWKV."""
+    return hasattr(network.config.get_text_config(), "num_attention_heads")
+
+
+def _grow_together(network: Any, replies: Sequence[tuple[Tokens, Chooser]]) -> Iterator[None]:
+    contexts = dict.fromkeys(context for context, _ in replies)
+    distinct = {context: row for row, context in enumerate(contexts)}
+    live = [(choose, distinct[context]) for context, choose in replies]
     batch = _Batch(network, list(distinct))
     while live:
         logits = batch.next_logits()
@@ -42,7 +59,10 @@ class _Batch:
 
     def __init__(self, network: Any, contexts: Sequence[Tokens]) -> None:
         self._network = network
-        self._accepted = inspect.signature(network.forward).parameters
+        self._accepted = set(inspect.signature(network.forward).parameters)
+        if not _attends(network):
+            # Mamba would multiply its one unread token by the mask of the whole row.
+            self._accepted.discard("attention_mask")
         self._cache: Cache | None = None
         width = max(map(len, contexts))
         padded = [(-1,) * (width - len(context)) + context for context in contexts]

@@ -15,6 +15,8 @@ from graphspeak.learning.devices import choose_device, fast_dtype
 Exchange = tuple[Tokens, Tokens]
 """The tokens before a response, and its own."""
 
+_WINDOWS = ("max_position_embeddings", "max_seq_len")
+"""What configurations call the window: most of them, and MPT's."""
 _UNSTATED_WINDOW = 4096
 
 
@@ -22,7 +24,8 @@ class LanguageModel:
     def __init__(self, network: Any, tokenizer: Any) -> None:
         self.network = network
         self.turns = TurnFormat(tokenizer)
-        positions = getattr(network.config.get_text_config(), "max_position_embeddings", None)
+        config = network.config.get_text_config()
+        positions = next(filter(None, (getattr(config, name, None) for name in _WINDOWS)), None)
         self.window: int = positions or min(tokenizer.model_max_length, _UNSTATED_WINDOW)
         habits = network.generation_config
         ends = habits.eos_token_id
