@@ -35,9 +35,16 @@ def start(echo, extractor):
     """Start a real server on loopback; by default its chatbot repeats the post."""
     with ExitStack() as stack:
 
-        def start(chatbot=None, store=None, *, queue=64, **access):
+        def start(chatbot=None, store=None, *, queue=64, system_message=None, **access):
             chatbot = chatbot or Chatbot(echo)
-            app = create_app(chatbot, extractor, store, access=Access(**access), queue=queue)
+            app = create_app(
+                chatbot,
+                extractor,
+                store,
+                access=Access(**access),
+                queue=queue,
+                system_message=system_message,
+            )
             return stack.enter_context(running(app))
 
         yield start

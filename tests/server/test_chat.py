@@ -90,6 +90,17 @@ def test_messages_and_settings_reach_the_model(server, echo):
     assert echo.calls == [(prompt, Decoding(max_tokens=limits.REPLY_TOKENS, steer=0, **settings))]
 
 
+def test_the_servers_system_message_opens_only_a_talk_that_has_none(start, echo):
+    server = start(system_message="Be brief.")
+    server.chat("hello")
+    own = [{"role": "developer", "content": "Be kind."}, *HELLO]
+    server.openai.chat.completions.create(model="graphspeak", messages=own)
+    assert [prompt.history for prompt, _ in echo.calls] == [
+        (Turn("system", "Be brief."),),
+        (Turn("system", "Be kind."),),
+    ]
+
+
 def test_a_bad_request_names_its_field(server):
     image = {"type": "image_url", "image_url": {"url": "data:,"}}
     for fields, param in [

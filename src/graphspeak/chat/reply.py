@@ -19,6 +19,13 @@ class Turn:
     text: str
 
 
+def with_system_message(history: tuple[Turn, ...], text: str | None) -> tuple[Turn, ...]:
+    """The history, opened by this system message unless it has one of its own."""
+    if not text or any(turn.role == "system" for turn in history):
+        return history
+    return (Turn("system", text), *history)
+
+
 @dataclass(frozen=True)
 class Prompt:
     """A post to answer, and the turns before it, oldest first."""
@@ -61,7 +68,7 @@ class Decoding:
 
 @dataclass(frozen=True)
 class ConceptPath:
-    """A concept of the reply, and the edges that lead to it from a concept of the post."""
+    """A concept of the reply, and the edges that lead to it from the post or an earlier turn."""
 
     concept: str
     path: tuple[tuple[str, str, str], ...]

@@ -11,17 +11,21 @@ from typer import Argument, Option
 
 from graphspeak.cli.console import bad_annotations, print_json, progress_bar, tell
 from graphspeak.cli.flags import (
+    BlockList,
     Changes,
+    ChatModel,
     Device,
     Graph,
     Json,
     Licence,
     Minutes,
+    ModelGraph,
     Overwrite,
     Resume,
     Seed,
     SkipBad,
     Steps,
+    SystemMessage,
 )
 
 if TYPE_CHECKING:
@@ -30,11 +34,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _OWN = "the model's own"
-Model = Annotated[
-    str | None,
-    Option(help="A chat model, or a Hugging Face language model.", show_default="the bundled one"),
-]
-ModelGraph = Annotated[Path | None, Option("--graph", help="A concept graph.", show_default=_OWN)]
 Why = Annotated[bool, Option("--why", help="Show the graph's path to each new concept.")]
 ReplySeed = Annotated[int | None, Option(min=0, help="Give the same replies every time.")]
 Temperature = Annotated[float | None, Option(help="0 for the likeliest words.", show_default=_OWN)]
@@ -43,16 +42,13 @@ MaxTokens = Annotated[int | None, Option(help="The longest reply.", show_default
 Steer = Annotated[
     float | None, Option(help="The pull of the graph's concepts; 0 for none.", show_default=_OWN)
 ]
-BlockList = Annotated[
-    Path | None,
-    Option(help="Words to keep away from, one a line.", show_default="the bundled list"),
-]
 
 
 @commands.command()
 def talk(
-    model: Model = None,
+    model: ChatModel = None,
     graph: ModelGraph = None,
+    system_message: SystemMessage = None,
     why: Why = False,
     seed: ReplySeed = None,
     temperature: Temperature = None,
@@ -64,18 +60,18 @@ def talk(
 ) -> None:
     """Talk with a chatbot, a line at a time."""
     from graphspeak.chat.chatbot import Chatbot
-    from graphspeak.chat.reply import Decoding, Reply, Turn
+    from graphspeak.chat.reply import Decoding, Reply, Turn, with_system_message
 
     decoding = Decoding(
         max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed, steer=steer
     )
     chatbot = Chatbot.load(model, graph=graph, device=device, block_list=block_list)
-    history: list[Turn] = []
+    history = with_system_message((), system_message)
     for post in _typed_posts():
         for piece in chatbot.stream(post, history, **vars(decoding)):
             if isinstance(piece, Reply):
                 print(_reasons(piece) if why else "", flush=True)
-                history += [Turn("user", post), Turn("assistant", piece.text)]
+                history += (Turn("user", post), Turn("assistant", piece.text))
             else:
                 print(piece, end="", flush=True)
 
@@ -86,8 +82,9 @@ def reply(
     posts_file: Annotated[
         Path | None, Option("--input", help="A file of one post a line; - for standard input.")
     ] = None,
-    model: Model = None,
+    model: ChatModel = None,
     graph: ModelGraph = None,
+    system_message: SystemMessage = None,
     why: Why = False,
     seed: ReplySeed = None,
     temperature: Temperature = None,
@@ -101,7 +98,7 @@ def reply(
     """Answer a post, or each line of a file."""
     if (post is None) == (posts_file is None):
         raise typer.BadParameter("give either a POST or --input FILE")
-    from graphspeak.chat.reply import Decoding
+    from graphspeak.chat.reply import Decoding, Prompt, with_system_message
 
     decoding = Decoding(
         max_tokens=max_tokens, temperature=temperature, top_p=top_p, seed=seed, steer=steer
@@ -110,7 +107,8 @@ def reply(
     from graphspeak.chat.chatbot import Chatbot
 
     chatbot = Chatbot.load(model, graph=graph, device=device, block_list=block_list)
-    for answer in chatbot.replies(posts, **vars(decoding)):
+    history = with_system_message((), system_message)
+    for answer in chatbot.replies((Prompt(text, history) for text in posts), **vars(decoding)):
         if as_json:
             print_json(answer.to_json())
         else:

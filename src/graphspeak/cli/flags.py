@@ -22,7 +22,22 @@ SkipBad = Annotated[
     bool, Option("--skip-bad", help="Leave out what cannot be read and go on, with status 3.")
 ]
 EventsModel = Annotated[
-    Path | None, Option("--model", help="An events model.", show_default="the bundled one")
+    Path | None, Option(help="An events model.", show_default="the bundled one")
+]
+ChatModel = Annotated[
+    str | None,
+    Option(help="A chat model, or a Hugging Face language model.", show_default="the bundled one"),
+]
+ModelGraph = Annotated[
+    Path | None,
+    Option("--graph", help="A concept graph.", show_default="the model's own, or the bundled one"),
+]
+BlockList = Annotated[
+    Path | None,
+    Option(help="Words to keep away from, one a line.", show_default="the bundled list"),
+]
+SystemMessage = Annotated[
+    str | None, Option(help="The default system message of a language model.")
 ]
 Graph = Annotated[
     Path | None, Option("--graph", help="A concept graph.", show_default="the bundled one")

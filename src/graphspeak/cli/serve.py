@@ -12,24 +12,16 @@ from graphspeak.storage.errors import import_extra
 
 commands = typer.Typer()
 
-_BUNDLED = "the bundled one"
-
 
 @commands.command()
 def serve(
     host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
-    chat_model: Annotated[
-        str | None,
-        Option(help="A chat model, or a Hugging Face language model.", show_default=_BUNDLED),
-    ] = None,
-    events_model: Annotated[
-        Path | None, Option(help="An events model.", show_default=_BUNDLED)
-    ] = None,
-    graph: flags.Graph = None,
-    block_list: Annotated[
-        Path | None, Option(help="Words never to steer to, one a line.", show_default=_BUNDLED)
-    ] = None,
+    chat_model: flags.ChatModel = None,
+    events_model: flags.EventsModel = None,
+    graph: flags.ModelGraph = None,
+    system_message: flags.SystemMessage = None,
+    block_list: flags.BlockList = None,
     store: Annotated[
         Path | None, Option(help="A store from 'events index', to answer questions from.")
     ] = None,
@@ -59,6 +51,7 @@ def serve(
         chat_model=chat_model,
         events_model=events_model,
         graph=graph,
+        system_message=system_message,
         block_list=block_list,
         store=store,
         device=device,

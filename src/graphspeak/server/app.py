@@ -37,13 +37,14 @@ def create_app(
     *,
     access: Access,
     queue: int = limits.QUEUE,
+    system_message: str | None = None,
 ) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(title="graphspeak", version=version("graphspeak"), docs_url=None, redoc_url=None)
     chat, events = Worker("chat", capacity=queue), Worker("events", capacity=queue)
     workers = app.state.workers = [chat, events]
     name = DEFAULT if chatbot.name == LITERATURE else chatbot.name
-    models = {name: ChatModel(chat, partial(write_reply, chatbot))}
+    models = {name: ChatModel(chat, partial(write_reply, chatbot, system_message))}
     routers = [chat_routes(models), events_routes(extractor, events)]
     if store is not None:
         workers.append(literature := Worker(LITERATURE, capacity=queue))

@@ -9,7 +9,7 @@ from typing import Any
 from graphspeak.ask.store import EventStore
 from graphspeak.chat.chatbot import Chatbot
 from graphspeak.chat.draft import Draft
-from graphspeak.chat.reply import Decoding, FinishReason, Prompt
+from graphspeak.chat.reply import Decoding, FinishReason, Prompt, with_system_message
 from graphspeak.server.excerpt import excerpt
 from graphspeak.server.worker import Worker
 
@@ -38,8 +38,11 @@ class ChatModel:
     write: Callable[[Prompt, Mapping[str, Any]], Writing]
 
 
-def write_reply(chatbot: Chatbot, prompt: Prompt, settings: Mapping[str, Any]) -> Writing:
-    with closing(chatbot.stream(prompt.post, prompt.history, **settings)) as pieces:
+def write_reply(
+    chatbot: Chatbot, system_message: str | None, prompt: Prompt, settings: Mapping[str, Any]
+) -> Writing:
+    history = with_system_message(prompt.history, system_message)
+    with closing(chatbot.stream(prompt.post, history, **settings)) as pieces:
         for piece in pieces:
             if isinstance(piece, str):
                 yield piece

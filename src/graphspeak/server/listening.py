@@ -45,6 +45,7 @@ def serve(
     chat_model: str | None,
     events_model: Path | None,
     graph: Path | None,
+    system_message: str | None,
     block_list: Path | None,
     store: Path | None,
     device: str | None,
@@ -60,7 +61,14 @@ def serve(
         # The first reply compiles kernels, which would hold up every route.
         chatbot.reply("a good book", max_tokens=1)
         access = replace(access, hosts=(*access.hosts, host, socket.gethostname()))
-        app = create_app(chatbot, extractor, literature, access=access, queue=queue)
+        app = create_app(
+            chatbot,
+            extractor,
+            literature,
+            access=access,
+            queue=queue,
+            system_message=system_message,
+        )
         _announce(listener, access)
         HttpServer(app).run([listener])
 
