@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -93,6 +94,14 @@ def test_a_pasted_blob_or_a_very_long_turn_does_no_harm():
 def test_too_few_edges_get_a_warning(caplog):
     assert mined(build(("so?", "well..."))) == set()
     assert "0 mined edges are too few" in caplog.text
+
+
+@pytest.mark.parametrize("edges", [999, 1000])
+def test_the_warning_ends_at_a_thousand_edges(caplog, edges):
+    names = ["".join(letters) + "o" for letters in itertools.product("bcdfgklmnp", repeat=3)]
+    base = ConceptGraph.from_triples([(name, "IsA", "kiln") for name in names])
+    build_graph([Conversation((name, "kiln")) for name in names[:edges]] * 3, base)
+    assert ("10,000 pairs are a start" in caplog.text) == (edges < 1000)
 
 
 def test_settings_are_checked():

@@ -13,7 +13,7 @@ from graphspeak.storage.progress import Progress, silent
 
 logger = logging.getLogger(__name__)
 
-ENOUGH_EDGES = 200
+ENOUGH_EDGES = 1000
 
 
 def build_graph(
@@ -44,6 +44,6 @@ def build_graph(
     if mined_edges < ENOUGH_EDGES:
         logger.warning(
             f"{mined_edges:,} mined edges are too few to guide most replies; "
-            "give more conversations (2,000 pairs are a start), or a lower --min-support"
+            "give more conversations (10,000 pairs are a start), or a lower --min-support"
         )
     return replace(graph, provenance={**graph.provenance, "corpora": list(credits)})
