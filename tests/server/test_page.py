@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -83,6 +84,32 @@ def test_escape_stops_the_model_and_a_failed_message_comes_back(page, server, ec
     expect(page.locator("#chat-status")).to_contain_text("the server failed")
     expect(page.get_by_label("Your message")).to_have_value("FAIL")
     expect(page.locator(".turn")).to_have_count(2)
+
+
+def test_escape_works_outside_the_box_and_the_focus_stays_where_it_was_put(page, server, echo):
+    page.goto(f"{server.url}/#chat")
+    box, send = page.get_by_label("Your message"), page.get_by_role("button", name="Send")
+    box.fill("FOREVER")
+    send.click()
+    expect(last_reply(page)).to_contain_text("on on")
+    expect(box).to_be_focused()
+    page.get_by_role("link", name="API").press("Escape")
+    expect(send).to_be_visible()
+    expect(page.get_by_role("link", name="API")).to_be_focused()
+    say(page, "FOREVER")
+    page.get_by_role("button", name="Stop").click()
+    expect(box).to_be_focused()
+
+
+def test_only_a_reply_that_is_cut_off_says_so(page, server, echo):
+    echo.defaults = replace(echo.defaults, max_tokens=3)
+    page.goto(f"{server.url}/#chat")
+    say(page, "one two three four")
+    expect(page.locator(".turn.assistant")).to_contain_text("Cut off")
+    say(page, "one")
+    expect(page.get_by_role("button", name="Subgraph")).to_have_count(2)
+    expect(page.get_by_text("Cut off")).to_have_count(1)
+    assert echo.calls[1][0].history[-1].text == "one two three"
 
 
 def test_the_page_asks_for_the_key_until_it_is_right(page, start, store):

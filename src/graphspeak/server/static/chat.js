@@ -49,15 +49,18 @@ function following(change) {
 function finish(reply) {
   const used = reply.ending.concepts.map(({ concept }) => concept).join(", ");
   const why = html("button", { onclick: () => explain(reply) }, used ? `Why: ${used}` : "Subgraph");
-  following(() => reply.bubble.append(why));
+  const cut = reply.ending.choices[0].finish_reason === "length";
+  const notes = cut ? [html("small", {}, "Cut off at the length limit")] : [];
+  following(() => reply.bubble.append(...notes, why));
   explain(reply);
 }
 
 function setWriting(writing, bubble) {
+  // A button that is hidden loses the focus. Anywhere else, the focus stays where the user put it.
+  if (document.activeElement === byId(writing ? "send" : "stop")) post.focus();
   bubble.ariaBusy = writing;
   byId("send").hidden = writing;
   byId("stop").hidden = !writing;
-  post.focus();
 }
 
 async function converse(signal) {
@@ -100,8 +103,11 @@ export function setUpChat() {
     event.preventDefault();
     if (post.value.trim() && byId("stop").hidden) activity.run("Replying…", converse);
   });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !event.isComposing && byId("stop").checkVisibility())
+      activity.stop();
+  });
   post.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") activity.stop();
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     form.requestSubmit();
