@@ -191,16 +191,15 @@ def growth(events, scratch, count):
         ),
     }
     extractor = EventExtractor.load(device="cpu")
+    extractor.extract(texts[0])
     rows = []
     for name, (size, make) in reversed(inputs.items()):
         for n in (size // 10, size):
-            times = []
-            for _ in range(2):
-                began = time.perf_counter()
-                found = extractor.extract(make(n))
-                times.append(time.perf_counter() - began)
+            began = time.perf_counter()
+            found = extractor.extract(make(n))
+            seconds = time.perf_counter() - began
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-            rows.append((name.format(n), len(found.events), min(times), peak))
+            rows.append((name.format(n), len(found.events), seconds, peak))
     table("Growth", ["Input", "Events", "Seconds", "Peak MB so far"], rows)
 
 
