@@ -85,7 +85,7 @@ def main():
     runs = {
         f"Search, beam {beam}": bench.run(bench.search(beam), repeats=5),
         "Search, whatever the support": bench.run(
-            bench.search(beam, support_threshold=0), repeats=5
+            bench.search(beam, support_threshold=0.0), repeats=5
         ),
         "Exhaustive": bench.run(exhaustive, repeats=5),
         "By rule": bench.run(by_rule, filtered=False, repeats=5),
@@ -114,7 +114,7 @@ def main():
     ]
     table("Table 4", ["System", "Measure", "Nested", "Overlapping", "Flat", "All events"], rows)
 
-    everything = bench.search(beam, search_threshold=0, support_threshold=0)
+    everything = bench.search(beam, search_threshold=0.0, support_threshold=0.0)
     primary, strict = bench.scores(bench.run(everything, filtered=False)[0])
     rows = [(beam, primary.events.recall, strict.events.recall)]
     table("Recall at threshold 0", ["Beam", "Primary", "Strict"], rows)
