@@ -13,6 +13,15 @@ from graphspeak.events.scoring import score_documents
 from tests.events.toy import FOODS, TINY, Writer, kitchen, smoke
 
 SETTINGS = [part for change in TINY for part in ("--set", change)]
+FAST = ("--set", "rate=0.01")
+
+
+def other_kitchen():
+    """A corpus whose event types the kitchen model does not know."""
+    return [
+        replace(d, events=tuple(replace(e, type=f"A_{e.type}") for e in d.events))
+        for d in kitchen(10, seed=2)
+    ]
 
 
 @pytest.fixture
@@ -53,28 +62,48 @@ def test_a_curator_corrects_a_sample_and_retrains(
         boils = [line.split("\t")[0] for line in lines if "\tBoil:" in line]
         lines += [f"A{90 + n}\tSpeculation {ref}" for n, ref in enumerate(boils)]
         path.write_text("\n".join([*lines, "A200\tReviewed E1"]) + "\n")
-    result = train(sample, *flags, "--steps", 60, "--set", "held_out=0.3")
+    result = train(sample, *flags, "--steps", 60, "--set", "held_out=0.3", *FAST)
     assert "10 of 12 documents are marked as reviewed" in result.err
     scores = json.loads(cli("info", tmp_path / "model", "--json").out)["scores"]
     assert scores["held out, before"]["F1"] < 90 < scores["held out, after"]["F1"]
     assert scores[f"{kitchen_folder}, after"]["F1"] < scores[f"{kitchen_folder}, before"]["F1"]
 
 
-def test_retraining_keeps_the_types_that_the_new_data_lacks(train, kitchen_model, tmp_path):
+@pytest.fixture
+def smoke_corpus(tmp_path):
     writer = Writer()
     smoke(writer)
-    write_documents([writer.document("a"), writer.document("b")], tmp_path / "smoke.jsonl")
-    assert train(tmp_path / "smoke.jsonl", "--init", kitchen_model, "--steps", 1).status == 0
-    schema = EventExtractor.load(tmp_path / "model").schema
-    assert schema == EventExtractor.load(kitchen_model).schema
+    write_documents([writer.document(name) for name in "ab"], tmp_path / "smoke.jsonl")
+    return tmp_path / "smoke.jsonl"
+
+
+def test_retraining_keeps_the_types_that_the_new_data_lacks(
+    train, kitchen_model, smoke_corpus, tmp_path
+):
+    result = train(smoke_corpus, "--init", kitchen_model, "--steps", 100)
+    assert "scores are rough" in result.err
+    extractor = EventExtractor.load(tmp_path / "model")
+    assert extractor.schema == EventExtractor.load(kitchen_model).schema
+    gold = kitchen(5, seed=1)
+    assert score_documents(gold, extractor.extract_block(gold)).total.f1 == 100
+
+
+def test_new_types_are_learned_at_the_full_rate_from_a_retrained_model(
+    train, cli, kitchen_model, smoke_corpus, tmp_path
+):
+    def pace(model):
+        settings = json.loads(cli("info", model, "--json").out)["settings"]
+        return settings["rate"], settings["epochs"]
+
+    retrained = tmp_path / "retrained"
+    cli("events", "train", smoke_corpus, "--init", kitchen_model, "-o", retrained)
+    write_documents(other_kitchen(), tmp_path / "other.jsonl")
+    assert train(tmp_path / "other.jsonl", "--init", retrained, "--steps", 1).status == 0
+    assert (pace(retrained), pace(tmp_path / "model")) == ((6e-5, 5), (2e-3, 20))
 
 
 def test_an_auxiliary_corpus_leaves_no_label_behind(train, kitchen_model, kitchen_folder, tmp_path):
-    other = [
-        replace(d, events=tuple(replace(e, type=f"A_{e.type}") for e in d.events))
-        for d in kitchen(10, seed=2)
-    ]
-    write_documents(other, tmp_path / "other.jsonl")
+    write_documents(other_kitchen(), tmp_path / "other.jsonl")
     flags = ("--init", kitchen_model, "--auxiliary", tmp_path / "other.jsonl", "--steps", 20)
     assert train(kitchen_folder, *flags, "--set", "rate=0.001", "--int8").status == 0
     extractor = EventExtractor.load(tmp_path / "model")

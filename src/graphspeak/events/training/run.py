@@ -32,6 +32,8 @@ logger = logging.getLogger(__name__)
 
 Scores = dict[str, dict[str, float]]
 
+_FEW_EVENTS = 200
+
 
 def train(
     recipe: Recipe,
@@ -48,7 +50,8 @@ def train(
     main = read_corpus(recipe.train, reviewed_only=recipe.reviewed_only, set_aside=set_aside)
     origin = None if recipe.new_encoder else recipe.init or bundled.EVENTS_MODEL
     parent = EventModel.load(origin, device=plan.device) if origin else None
-    settings = choose_settings(recipe, parent.network if parent else None)
+    retraining = parent is not None and parent.network.schema.covers(main.schema)
+    settings = choose_settings(recipe, parent.network if parent else None, retraining=retraining)
     meanings = (
         model_meanings(origin) if origin and not recipe.meanings else read_meanings(recipe.meanings)
     )
@@ -60,7 +63,7 @@ def train(
 
     scores: Scores = {}
     familiarity = Familiarity.of([document.text for document in main.documents])
-    if parent and parent.network.schema.covers(main.schema):
+    if parent and retraining:
         # More of the same kind of data: the model must keep the types that this sample lacks.
         main = replace(main, schema=parent.network.schema.merged(main.schema))
         familiarity = parent.familiarity.including(familiarity)
@@ -82,6 +85,8 @@ def train(
     else:
         network = fresh_network(recipe, corpora, settings)
     sentences = [s for n, c in enumerate(corpora) for s in gold_sentences(c, network, number=n)]
+    if (count := sum(len(document.events) for document in held_out)) < _FEW_EVENTS:
+        logger.info(f"the scores are rough, as few events are held out ({count}); --dev gives more")
     outcome = fit(events_task(network, sentences, held_out), plan, checkpoint, progress=progress)
     if not outcome.is_main:
         return {}

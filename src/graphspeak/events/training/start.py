@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from graphspeak.events.model.encoders import Encoder, recurrent_encoder
 from graphspeak.events.model.network import EventNetwork
@@ -19,9 +20,13 @@ from graphspeak.text.tokens import token_spans
 _COMMON_VECTORS = 50_000
 """Words with a vector are known beyond the training text, up to this many."""
 
+# At the full rates, 30 more documents of the same kind cost a model 8 points of F1.
+_RETRAINING_RATE, _RETRAINING_EPOCHS = 6e-5, 5
 
-def choose_settings(recipe: Recipe, parent: EventNetwork | None) -> Settings:
-    base = parent.settings if parent else PRESETS[recipe.preset]
+
+def choose_settings(recipe: Recipe, parent: EventNetwork | None, *, retraining: bool) -> Settings:
+    """`retraining` is for data with no type that the parent lacks."""
+    base = _inherited(parent.settings, retraining=retraining) if parent else PRESETS[recipe.preset]
     settings = change_settings(base, recipe.changes)
     for name, value in vars(settings).items():
         if parent and name.endswith(("_size", "_features")) and value != getattr(base, name):
@@ -29,6 +34,17 @@ def choose_settings(recipe: Recipe, parent: EventNetwork | None) -> Settings:
                 f"{name} cannot change in a trained model", remedy="start afresh with --encoder"
             )
     return settings
+
+
+def _inherited(settings: Settings, *, retraining: bool) -> Settings:
+    if not retraining:  # The parent may itself have been retrained.
+        return replace(settings, epochs=Settings.epochs, rate=Settings.rate)
+    return replace(
+        settings,
+        epochs=_RETRAINING_EPOCHS,
+        rate=_RETRAINING_RATE,
+        encoder_rate=min(settings.encoder_rate, _RETRAINING_RATE),
+    )
 
 
 def fresh_network(recipe: Recipe, corpora: Sequence[Corpus], settings: Settings) -> EventNetwork:
