@@ -28,7 +28,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
     dev: Annotated[
         Path | None,
-        Option(help="Documents for scores and calibration.", show_default="a tenth of TRAIN"),
+        Option(help="Documents for scores and calibration.", show_default="a part of TRAIN"),
     ] = None,
     encoder: Annotated[
         str | None, Option(help="Start afresh from a Hugging Face encoder, or from 'bilstm'.")

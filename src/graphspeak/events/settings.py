@@ -46,7 +46,8 @@ class Settings:
     word_dropout: float = 0.1
     amsgrad: bool = False
     """The paper's optimiser: AMSGrad at a constant rate, stopped early."""
-    patience: int = 5
+    patience: int = 2
+    """With `amsgrad`, stop once so many of the run's five held-out scores in a row are no gain."""
     held_out: float = 0.1
     """The share of the documents kept for scores and thresholds, when there is no --dev."""
     auxiliary_share: float = 0.5

@@ -20,7 +20,7 @@ from graphspeak.text.tokens import token_spans
 _COMMON_VECTORS = 50_000
 """Words with a vector are known beyond the training text, up to this many."""
 
-# At the full rates, 30 more documents of the same kind cost a model 8 points of F1.
+# At the full rates, a few more documents of the same kind make a model worse: it forgets.
 _RETRAINING_RATE, _RETRAINING_EPOCHS = 6e-5, 5
 
 
