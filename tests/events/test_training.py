@@ -81,7 +81,7 @@ def test_retraining_keeps_the_types_that_the_new_data_lacks(
     train, kitchen_model, smoke_corpus, tmp_path
 ):
     result = train(smoke_corpus, "--init", kitchen_model, "--steps", 100)
-    assert "scores are rough" in result.err
+    assert result.status == 0 and "scores are rough" in result.err
     extractor = EventExtractor.load(tmp_path / "model")
     assert extractor.schema == EventExtractor.load(kitchen_model).schema
     gold = kitchen(5, seed=1)
