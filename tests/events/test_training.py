@@ -26,7 +26,7 @@ def other_kitchen():
 
 @pytest.fixture
 def train(cli, tmp_path):
-    return lambda corpus, *flags: cli("events", "train", corpus, "-o", tmp_path / "model", *flags)
+    return lambda *arguments: cli("events", "train", *arguments, "-o", tmp_path / "model")
 
 
 def test_a_model_records_how_it_was_made(kitchen_model, cli):
@@ -93,13 +93,30 @@ def test_new_types_are_learned_at_the_full_rate_from_a_retrained_model(
 ):
     def pace(model):
         settings = json.loads(cli("info", model, "--json").out)["settings"]
-        return settings["rate"], settings["epochs"]
+        return settings["rate"], settings["encoder_rate"], settings["epochs"]
 
     retrained = tmp_path / "retrained"
     cli("events", "train", smoke_corpus, "--init", kitchen_model, "-o", retrained)
     write_documents(other_kitchen(), tmp_path / "other.jsonl")
     assert train(tmp_path / "other.jsonl", "--init", retrained, "--steps", 1).status == 0
-    assert (pace(retrained), pace(tmp_path / "model")) == ((6e-5, 5), (2e-3, 20))
+    assert (pace(retrained), pace(tmp_path / "model")) == ((6e-5, 6e-5, 5), (2e-3, 3e-4, 20))
+
+
+def test_a_model_is_not_scored_on_what_it_learned_or_on_a_models_labels(
+    train, cli, kitchen_model, kitchen_folder, tmp_path
+):
+    def held_out(model):
+        return json.loads(cli("info", model, "--json").out)["training"]["held_out"]
+
+    text, taught = tmp_path / "text.jsonl", tmp_path / "taught.jsonl"
+    write_documents(kitchen(30, seed=3), text)
+    cli("events", "extract", text, "--model", kitchen_model, "-o", taught)
+    result = train(taught, kitchen_folder, "--init", kitchen_model, "--steps", 1)
+    assert result.status == 0 and "too high" not in result.err
+    assert held_out(tmp_path / "model") == held_out(kitchen_model)
+
+    flags = ("--init", kitchen_model, "--steps", 1, "--overwrite")
+    assert "36 of the 40 held-out" in train(text, "--dev", kitchen_folder, *flags).err
 
 
 def test_an_auxiliary_corpus_leaves_no_label_behind(train, kitchen_model, kitchen_folder, tmp_path):

@@ -11,6 +11,7 @@ from tokenizers import Tokenizer
 from graphspeak import bundled
 from graphspeak.events.effects.meanings import Meanings
 from graphspeak.events.familiarity import Familiarity
+from graphspeak.events.history import History
 from graphspeak.events.model.bert import BertEncoder, is_plain_bert
 from graphspeak.events.model.confidence import Calibration
 from graphspeak.events.model.encoders import Encoder, RecurrentEncoder
@@ -28,8 +29,9 @@ VERSION = 1
 @dataclass(frozen=True)
 class EventModel:
     network: EventNetwork
-    calibration: Calibration = Calibration()  # noqa: RUF009 (frozen)
-    familiarity: Familiarity = Familiarity()  # noqa: RUF009
+    calibration: Calibration
+    familiarity: Familiarity
+    history: History
 
     def save(
         self,
@@ -51,6 +53,7 @@ class EventModel:
             "schema": network.schema.to_json(),
             "encoder": network.encoder.config,
             "familiarity": self.familiarity.to_json(),
+            "history": self.history.to_json(),
         }
         with new_stored_folder(
             folder, kind=KIND, version=VERSION, description=description, overwrite=overwrite
@@ -82,6 +85,7 @@ class EventModel:
                 network.to(choose_device(device)).eval(),
                 Calibration(tuple(calibration["weights"]), calibration["threshold"]),
                 Familiarity.from_json(read("familiarity")),
+                History.from_json(read("history")),
             )
 
 

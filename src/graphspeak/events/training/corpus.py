@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from graphspeak.events.document import Document
 from graphspeak.events.formats import annotation_conf, read_documents, to_json
 from graphspeak.events.model.network import EventNetwork
@@ -44,9 +42,7 @@ def read_corpus(paths: Sequence[Path], *, reviewed_only: bool, set_aside: SetAsi
         if reviewed_only:
             remedy = "in brat, tick Reviewed on any annotation of each corrected document"
         raise GraphspeakError("holds no events to learn from", file=name, remedy=remedy)
-    if unchecked := sum(
-        "model" in d.metadata and not d.metadata.get("reviewed") for d in documents
-    ):
+    if unchecked := sum(map(is_model_labelled, documents)):
         logger.warning(
             f"{unchecked:,} documents hold a model's predictions and are not marked as reviewed; "
             "--reviewed-only leaves them out"
@@ -55,6 +51,10 @@ def read_corpus(paths: Sequence[Path], *, reviewed_only: bool, set_aside: SetAsi
     for path in paths:
         schema = schema.widened(_declared_frames(path))
     return Corpus(name, documents, schema)
+
+
+def is_model_labelled(document: Document) -> bool:
+    return "model" in document.metadata and not document.metadata.get("reviewed")
 
 
 def _declared_frames(path: Path) -> dict[str, Frame]:
@@ -69,20 +69,6 @@ def _declared_frames(path: Path) -> dict[str, Frame]:
                 for name, roles in annotation_conf.read_configuration(file).events.items()
             }
     return {}
-
-
-def hold_out(documents: Sequence[Document], share: float) -> tuple[list[Document], list[Document]]:
-    """The documents to train on, and the rest. The seed plays no part, so that runs compare."""
-    if len(documents) < 2:
-        raise GraphspeakError(
-            "one document is too few to hold some out", remedy="give more documents, or --dev"
-        )
-    count = min(len(documents) - 1, max(1, round(share * len(documents))))
-    held = set(np.random.default_rng(0).permutation(len(documents))[:count].tolist())
-    return (
-        [document for n, document in enumerate(documents) if n not in held],
-        [document for n, document in enumerate(documents) if n in held],
-    )
 
 
 def gold_sentences(corpus: Corpus, network: EventNetwork, *, number: int) -> list[Sentence]:

@@ -13,10 +13,12 @@ from graphspeak.events.document import Document
 from graphspeak.events.effects.meanings import model_meanings, read_meanings
 from graphspeak.events.familiarity import Familiarity
 from graphspeak.events.formats import read_documents
+from graphspeak.events.history import History
 from graphspeak.events.model.stored import EventModel
-from graphspeak.events.training.corpus import Corpus, gold_sentences, hold_out, read_corpus
+from graphspeak.events.training.corpus import Corpus, gold_sentences, read_corpus
 from graphspeak.events.training.held_out import calibrate, held_out_scores
 from graphspeak.events.training.recipe import Recipe
+from graphspeak.events.training.split import hold_out, warn_of_unsound_scores
 from graphspeak.events.training.start import choose_settings, derived_network, fresh_network
 from graphspeak.events.training.task import events_task
 from graphspeak.learning.checkpoints import Checkpoint
@@ -31,8 +33,6 @@ from graphspeak.storage.progress import Progress, silent
 logger = logging.getLogger(__name__)
 
 Scores = dict[str, dict[str, float]]
-
-_FEW_EVENTS = 200
 
 
 def train(
@@ -51,12 +51,13 @@ def train(
     origin = None if recipe.new_encoder else recipe.init or bundled.EVENTS_MODEL
     parent = EventModel.load(origin, device=plan.device) if origin else None
     retraining = parent is not None and parent.network.schema.covers(main.schema)
-    settings = choose_settings(recipe, parent.network if parent else None, retraining=retraining)
+    settings = choose_settings(recipe, parent, retraining=retraining)
     meanings = (
         model_meanings(origin) if origin and not recipe.meanings else read_meanings(recipe.meanings)
     )
 
-    main, held_out = _split(main, recipe.dev, settings.held_out, set_aside)
+    history = parent.history if parent else History(encoder_rate=settings.encoder_rate)
+    main, held_out = _split(main, recipe.dev, settings.held_out, history, set_aside)
     scored = {"held out": held_out}
     if other := recipe.also_score:
         scored[str(other)] = list(read_documents([other], set_aside=set_aside))
@@ -85,8 +86,8 @@ def train(
     else:
         network = fresh_network(recipe, corpora, settings)
     sentences = [s for n, c in enumerate(corpora) for s in gold_sentences(c, network, number=n)]
-    if (count := sum(len(document.events) for document in held_out)) < _FEW_EVENTS:
-        logger.info(f"the scores are rough, as few events are held out ({count}); --dev gives more")
+    history = history.after(learned=(d for c in corpora for d in c.documents), held_out=held_out)
+    warn_of_unsound_scores(held_out, history)
     outcome = fit(events_task(network, sentences, held_out), plan, checkpoint, progress=progress)
     if not outcome.is_main:
         return {}
@@ -94,7 +95,7 @@ def train(
     network = derived_network(network, [main.schema], settings).to(device).eval()
     if recipe.int8:
         round_to_int8(network)
-    model = EventModel(network, calibrate(network, held_out), familiarity)
+    model = EventModel(network, calibrate(network, held_out), familiarity, history)
     scores |= _scores(model, scored, when="after")
     training = {
         **origins,
@@ -111,12 +112,12 @@ def train(
 
 
 def _split(
-    corpus: Corpus, dev: Path | None, share: float, set_aside: SetAside
+    corpus: Corpus, dev: Path | None, share: float, history: History, set_aside: SetAside
 ) -> tuple[Corpus, list[Document]]:
     """What to train on, and what to hold out."""
     if dev:
         return corpus, list(read_documents([dev], set_aside=set_aside))
-    documents, held_out = hold_out(corpus.documents, share)
+    documents, held_out = hold_out(corpus.documents, share, history)
     return replace(corpus, documents=documents), held_out
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from graphspeak.events.model.encoders import Encoder, recurrent_encoder
 from graphspeak.events.model.network import EventNetwork
-from graphspeak.events.model.stored import build_encoder
+from graphspeak.events.model.stored import EventModel, build_encoder
 from graphspeak.events.model.transfer import transfer
 from graphspeak.events.schema import Schema
 from graphspeak.events.settings import PRESETS, Settings
@@ -24,9 +24,9 @@ _COMMON_VECTORS = 50_000
 _RETRAINING_RATE, _RETRAINING_EPOCHS = 6e-5, 5
 
 
-def choose_settings(recipe: Recipe, parent: EventNetwork | None, *, retraining: bool) -> Settings:
+def choose_settings(recipe: Recipe, parent: EventModel | None, *, retraining: bool) -> Settings:
     """`retraining` is for data with no type that the parent lacks."""
-    base = _inherited(parent.settings, retraining=retraining) if parent else PRESETS[recipe.preset]
+    base = _inherited(parent, retraining=retraining) if parent else PRESETS[recipe.preset]
     settings = change_settings(base, recipe.changes)
     for name, value in vars(settings).items():
         if parent and name.endswith(("_size", "_features")) and value != getattr(base, name):
@@ -36,14 +36,15 @@ def choose_settings(recipe: Recipe, parent: EventNetwork | None, *, retraining: 
     return settings
 
 
-def _inherited(settings: Settings, *, retraining: bool) -> Settings:
+def _inherited(parent: EventModel, *, retraining: bool) -> Settings:
+    settings, full_rate = parent.network.settings, parent.history.encoder_rate
     if not retraining:  # The parent may itself have been retrained.
-        return replace(settings, epochs=Settings.epochs, rate=Settings.rate)
+        return replace(settings, epochs=Settings.epochs, rate=Settings.rate, encoder_rate=full_rate)
     return replace(
         settings,
         epochs=_RETRAINING_EPOCHS,
         rate=_RETRAINING_RATE,
-        encoder_rate=min(settings.encoder_rate, _RETRAINING_RATE),
+        encoder_rate=min(full_rate, _RETRAINING_RATE),
     )
 
 
