@@ -49,7 +49,7 @@ def read_documents(
         done += size
     if empty:
         files = (os.fspath(name.path if isinstance(name, Input) else name) for name in names[:3])
-        raise problems.held or _no_documents(", ".join(files))
+        raise problems.held or no_documents(", ".join(files))
 
 
 def _read(
@@ -80,7 +80,7 @@ def _read(
                 if check_size(document, report, file=source.name):
                     yield source.position, document if answers else without_answers(document)
         if silent_so_far:
-            raise _no_documents(source.name)
+            raise no_documents(source.name)
     except GraphspeakError as error:
         if refused:  # It is the caller's own answer to a report, and no fault of the file.
             raise
@@ -97,7 +97,7 @@ def _is_standoff(item: Input, format: str | None) -> bool:
         return find_reader(source, None) is plain.read
 
 
-def _no_documents(file: str) -> GraphspeakError:
+def no_documents(file: str) -> GraphspeakError:
     return GraphspeakError("holds no documents with text", file=file, remedy="check the input")
 
 

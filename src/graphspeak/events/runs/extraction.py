@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 from graphspeak.events.document import Document
 from graphspeak.events.formats.finding import Input, find_inputs
+from graphspeak.events.formats.reading import no_documents
 from graphspeak.events.formats.table import input_format, output_format
 from graphspeak.events.formats.writing import warn_of_drops
 from graphspeak.events.options import ExtractionOptions
@@ -154,8 +155,7 @@ def _find_corpus(
         # A folder that is read may hold the output of the last run.
         found = [item for item in found if not item.path.resolve().is_relative_to(target)]
     if not (found or problems):
-        names = ", ".join(os.fspath(name) for name in inputs[:3])
-        raise GraphspeakError("holds no documents with text", file=names, remedy="check the input")
+        raise no_documents(", ".join(os.fspath(name) for name in inputs[:3]))
     # Another system's triggers and relations are in its answer; its events are still not used.
     return Corpus(
         found, format, answers=options.search_only, block_size=options.block_size, problems=problems
