@@ -30,6 +30,15 @@ def test_it_learns_and_scores_as_it_goes(checkpoint):
     assert not task.network.training
 
 
+def test_the_log_gives_the_time_left_once_before_the_first_scores(checkpoint, caplog, monkeypatch):
+    monkeypatch.setattr("graphspeak.learning.loop.CHECKPOINT_SECONDS", -1)
+    caplog.set_level("INFO", "graphspeak")
+    fit(regression(), Plan(steps=10, evaluations=2), checkpoint)
+    told = [(line.split(":")[0], "held out" in line) for line in caplog.messages]
+    assert told == [("step 1", False), ("step 5", True), ("step 10", True)]
+    assert caplog.messages[0].endswith(" min left")
+
+
 def test_a_resumed_run_ends_where_an_unbroken_one_does(checkpoint):
     unbroken, resumed = regression(dropout=0.3), regression(dropout=0.3)
     expected = fit(unbroken, Plan(steps=30), checkpoint)

@@ -74,18 +74,20 @@ def fit(task: Task, plan: Plan, checkpoint: Checkpoint, *, progress: Progress = 
     position, is_main = run.position, run.accelerator.is_main_process
     saved = time.monotonic()
     started = saved - position.seconds
-    batches = run.batches()
+    batches, announced = run.batches(), False
     while run.share() < 1 and not run.out_of_patience():
         run.step(next(batches))
         position.seconds = run.agreed(time.monotonic() - started)
         evaluating = run.share() * plan.evaluations >= len(position.evaluations) + 1
-        if evaluating:
-            run.evaluate()
+        scores = run.evaluate() if evaluating else {}
         if is_main:
             progress(f"step {position.step:,}, loss {run.loss:.3f}", run.share(), 1.0)
             if evaluating or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 checkpoint.save(task.network, run.optimizer, position, run.best)
-                saved = time.monotonic()
+                # A log file has no progress bar, and the first scores may be an hour away.
+                if evaluating or not announced:
+                    logger.info(run.report(scores))
+                saved, announced = time.monotonic(), True
     if run.best:
         task.network.load_state_dict(run.best)
     task.network.eval()
@@ -168,20 +170,20 @@ class _Run:
             return seconds
         return float(self.accelerator.reduce(torch.tensor(seconds, device=self.device), "mean"))
 
-    def evaluate(self) -> None:
+    def evaluate(self) -> dict[str, float]:
         self.network.eval()
         with torch.no_grad():
             scores = self.task.evaluate()
         self.position.evaluations.append({**scores, "step": self.position.step})
         if self.task.patience is not None and self._evaluations_since_best() == 0:
             self.best = {k: v.clone() for k, v in self.task.network.state_dict().items()}
-        if self.accelerator.is_main_process:
-            told = ", ".join(f"{name} {value:.2f}" for name, value in scores.items())
-            left = self.position.seconds * (1 / self.share() - 1) / 60
-            logger.info(
-                f"step {self.position.step:,}: loss {self.loss:.3f}; held out: {told}; "
-                f"{left:.1f} min left"
-            )
+        return scores
+
+    def report(self, scores: dict[str, float]) -> str:
+        told = ", ".join(f"{name} {value:.2f}" for name, value in scores.items())
+        held_out = f"held out: {told}; " if scores else ""
+        left = self.position.seconds * (1 / self.share() - 1) / 60
+        return f"step {self.position.step:,}: loss {self.loss:.3f}; {held_out}{left:.1f} min left"
 
     def out_of_patience(self) -> bool:
         patience = self.task.patience
