@@ -1,9 +1,9 @@
-"""The precision and recall of claims, and the choice of the default confidence.
+"""The precision and recall of claims, by confidence.
 
 python benchmarks/ask_claims.py $DATA [--model MODEL] [--tuning-only]
 
-The confidence is chosen on the part of CG train that the model held out, with BioRED dev beside
-it. CG devel and BioRED test are only reported.
+The first table is for choosing a default: the part of CG train that the model held out, with
+BioRED dev beside it. CG devel and BioRED test are only reported.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from graphspeak.events.formats import read_documents
 from graphspeak.storage.manifest import fingerprint, read_manifest
 
 THRESHOLDS = [step / 20 for step in range(7, 17)]
-AIM = 70
+REPORTED = (DEFAULT_CONFIDENCE, 0.45, 0)
 BIORED_SIGNS = {"Positive_Correlation": "increases", "Negative_Correlation": "decreases"}
 
 
@@ -191,10 +191,6 @@ def least_precision(held_out, threshold):
     )
 
 
-def choose(held_out):
-    return next((t for t in THRESHOLDS if least_precision(held_out, t) >= AIM), THRESHOLDS[-1])
-
-
 table = partial(markdown.table, digits=1)
 
 
@@ -232,20 +228,18 @@ def main():
     table(
         f"Model {fingerprint(model)}: {len(documents)} held-out documents, BioRED dev", header, rows
     )
-    chosen = choose(held_out)
-    print(f"\nChosen: {chosen:g}. DEFAULT_CONFIDENCE in ask/query.py is {DEFAULT_CONFIDENCE:g}.")
     if options.tuning_only:
         return
 
     devel = Corpus(list(read_documents(data / "events/cg/devel")), model)
     rows = [
         (name, f"{threshold:g}", *devel.row(threshold, genes=genes))
-        for threshold in (chosen, 0.45, 0)
+        for threshold in REPORTED
         for name, genes in (("all", False), ("gene to gene", True))
     ]
     table("CG devel, from raw text", ("", "Confidence", *Corpus.HEADER), rows)
     test = BioRed(biored.format("test"), model)
-    rows = [(f"{threshold:g}", *test.row(threshold)) for threshold in (chosen, 0.45, 0)]
+    rows = [(f"{threshold:g}", *test.row(threshold)) for threshold in REPORTED]
     table("BioRED test, with its entities", ("Confidence", *BioRed.HEADER), rows)
 
 

@@ -52,8 +52,8 @@ class Run(NamedTuple):
 RUNS = {
     "best": Run(
         "cg",
-        "--auxiliary events/pc/train --auxiliary events/ge11/train --auxiliary events/ge13/train "
-        "--encoder sentence-transformers/all-MiniLM-L12-v2 --steps 8000 "
+        "--auxiliary events/pc/train --auxiliary events/ge13/train "
+        "--encoder sentence-transformers/all-MiniLM-L12-v2 --steps 7000 "
         "--set encoder_rate=2e-4 --set auxiliary_share=1 --set held_out=0.07",
     ),
     "paper": Run("cg", "--preset paper --vectors vectors/glove-6B-50d-sample.txt.xz"),

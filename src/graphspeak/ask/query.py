@@ -7,7 +7,7 @@ from graphspeak.events.effects.meanings import read_meanings
 from graphspeak.storage.errors import GraphspeakError
 
 DEFAULT_CONFIDENCE = 0.6
-"""Chosen by benchmarks/ask_claims.py, on documents that the bundled model held out."""
+"""benchmarks/ask_claims.py gives its precision on documents that the bundled model held out."""
 
 KIND_NOUNS = {
     "gene": ("gene", "protein", "enzyme", "kinase", "factor", "cytokine", "receptor"),
