@@ -47,12 +47,16 @@ def test_steps_and_a_seed_repeat_exactly(train, kitchen_folder, tmp_path):
     assert weights(1) == weights(1) != weights(2)
 
 
+@pytest.mark.parametrize("entities", ["given", "predict"])
 def test_a_curator_corrects_a_sample_and_retrains(
-    train, cli, kitchen_model, kitchen_folder, tmp_path
+    train, cli, kitchen_model, kitchen_folder, tmp_path, entities
 ):
     extracted, sample = tmp_path / "extracted.jsonl", tmp_path / "sample"
-    cli("events", "extract", kitchen_folder, "--model", kitchen_model, "-o", extracted)
+    model = ("--model", kitchen_model)
+    cli("events", "extract", kitchen_folder, *model, "--entities", entities, "-o", extracted)
     assert cli("events", "review", extracted, "-o", sample, "--count", 12).status == 0
+    uncorrected = json.loads(cli("events", "evaluate", sample, *model, "--json").out)
+    assert uncorrected["recall_lost"]["entities"] == 0
     flags = ("--init", kitchen_model, "--reviewed-only", "--also-score", kitchen_folder)
     assert "tick Reviewed" in train(sample, *flags).err
 
@@ -67,6 +71,19 @@ def test_a_curator_corrects_a_sample_and_retrains(
     scores = json.loads(cli("info", tmp_path / "model", "--json").out)["scores"]
     assert scores["held out, before"]["F1"] < 90 < scores["held out, after"]["F1"]
     assert scores[f"{kitchen_folder}, after"]["F1"] < scores[f"{kitchen_folder}, before"]["F1"]
+
+
+def test_a_model_trained_afresh_on_predicted_entities_takes_them_as_given(
+    train, cli, kitchen_model, kitchen_folder, tmp_path
+):
+    extracted = tmp_path / "extracted.jsonl"
+    flags = ("--model", kitchen_model, "--entities", "predict", "-o", extracted)
+    cli("events", "extract", kitchen_folder, *flags)
+    assert train(kitchen_folder, extracted, "--encoder", "bilstm", "--steps", 1).status == 0
+    both = EventExtractor.load(tmp_path / "model").schema.given_types
+    assert train(extracted, "--encoder", "bilstm", "--steps", 1, "--overwrite").status == 0
+    alone = EventExtractor.load(tmp_path / "model").schema.given_types
+    assert alone >= both == EventExtractor.load(kitchen_model).schema.given_types
 
 
 @pytest.fixture
@@ -86,6 +103,17 @@ def test_retraining_keeps_the_types_that_the_new_data_lacks(
     assert extractor.schema == EventExtractor.load(kitchen_model).schema
     gold = kitchen(5, seed=1)
     assert score_documents(gold, extractor.extract_block(gold)).total.f1 == 100
+
+
+def test_retraining_keeps_the_confidence_that_a_few_events_cannot_fit(
+    train, cli, kitchen_model, smoke_corpus, tmp_path
+):
+    train(smoke_corpus, "--init", kitchen_model, "--steps", 1)
+    before, after = (
+        json.loads(cli("info", model, "--json").out)["calibration"]
+        for model in (kitchen_model, tmp_path / "model")
+    )
+    assert after == before
 
 
 def test_new_types_are_learned_at_the_full_rate_from_a_retrained_model(

@@ -24,6 +24,7 @@ from graphspeak.events.scoring import (
     score_entities,
 )
 from graphspeak.events.scoring.matching import equivalents
+from graphspeak.events.supplied import as_gold
 from graphspeak.storage.errors import SetAside, refuse
 from graphspeak.storage.progress import Progress, silent
 
@@ -67,7 +68,7 @@ def evaluate(
     by_id = {document.id: document for document in gold}
     answers, lost = [], Counter[str]()
     bands: dict[str, Counts] = {f"{a:.1f}-{b:.1f}": Counts() for a, b in pairwise(_BANDS)}
-    for block in document_blocks(gold, options.block_size):
+    for block in document_blocks(as_gold(gold), options.block_size):
         for analysed in analyse(network, block, options, set_aside=set_aside):
             reference = by_id[analysed.document.id]
             answer, _ = analysed.answer(network, calibration.at_least(options.min_score))

@@ -3,8 +3,8 @@
 import functools
 import logging
 import re
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graphspeak.events.document import Document, Entity
@@ -76,6 +76,20 @@ def supplied_entities(
     else:
         marked = table.marked({entity.type for entity in kept if entity.id in usable}, given_types)
     return Supplied(entities=kept, model_types=usable, to_predict=frozenset(model_types) - marked)
+
+
+def as_gold(documents: Sequence[Document]) -> list[Document]:
+    """Annotated documents, in which the entities that a model once predicted count as given.
+
+    A curator who corrects a model's output leaves most of its entities as they are. The types
+    that the corpus itself makes part of the answer, in `.a2` files, stay so.
+    """
+    asked = {e.type for d in documents for e in d.entities if not e.given and e.score is None}
+
+    def accepted(entity: Entity) -> Entity:
+        return entity if entity.type in asked else replace(entity, given=True)
+
+    return [replace(d, entities=tuple(map(accepted, d.entities))) for d in documents]
 
 
 def read_entity_types(path: Path) -> dict[str, str]:

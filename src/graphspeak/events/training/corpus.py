@@ -14,6 +14,7 @@ from graphspeak.events.model.network import EventNetwork
 from graphspeak.events.model.reading import Reading
 from graphspeak.events.model.structures import Sentence
 from graphspeak.events.schema import Frame, Schema, Slot, learn_schema
+from graphspeak.events.supplied import as_gold
 from graphspeak.storage.errors import GraphspeakError, SetAside
 
 logger = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ def read_corpus(paths: Sequence[Path], *, reviewed_only: bool, set_aside: SetAsi
             f"{unchecked:,} documents hold a model's predictions and are not marked as reviewed; "
             "--reviewed-only leaves them out"
         )
-    schema = learn_schema(documents)
+    schema = learn_schema(as_gold(documents))
     for path in paths:
         schema = schema.widened(_declared_frames(path))
     return Corpus(name, documents, schema)

@@ -10,6 +10,7 @@ from graphspeak.events.model.extraction import Analysed, analyse
 from graphspeak.events.model.network import EventNetwork
 from graphspeak.events.options import EntityMode, ExtractionOptions
 from graphspeak.events.scoring import match_events, score_documents, score_entities
+from graphspeak.events.supplied import as_gold
 
 
 def held_out_scores(
@@ -29,7 +30,8 @@ def calibrate(network: EventNetwork, gold: Sequence[Document]) -> Calibration:
 
 def _analyse(network: EventNetwork, gold: Sequence[Document], mode: EntityMode) -> list[Analysed]:
     # An early network can run into the limits; such a document then counts as unanswered.
-    return analyse(network, gold, ExtractionOptions(entities=mode), set_aside=lambda error: None)
+    options = ExtractionOptions(entities=mode)
+    return analyse(network, as_gold(gold), options, set_aside=lambda error: None)
 
 
 def _calibrate(

@@ -18,7 +18,7 @@ from graphspeak.events.model.stored import EventModel
 from graphspeak.events.training.corpus import Corpus, gold_sentences, read_corpus
 from graphspeak.events.training.held_out import calibrate, held_out_scores
 from graphspeak.events.training.recipe import Recipe
-from graphspeak.events.training.split import hold_out, warn_of_unsound_scores
+from graphspeak.events.training.split import has_few_events, hold_out, warn_of_unsound_scores
 from graphspeak.events.training.start import choose_settings, derived_network, fresh_network
 from graphspeak.events.training.task import events_task
 from graphspeak.learning.checkpoints import Checkpoint
@@ -95,7 +95,11 @@ def train(
     network = derived_network(network, [main.schema], settings).to(device).eval()
     if recipe.int8:
         round_to_int8(network)
-    model = EventModel(network, calibrate(network, held_out), familiarity, history)
+    if parent and retraining and has_few_events(held_out):
+        calibration = parent.calibration
+    else:
+        calibration = calibrate(network, held_out)
+    model = EventModel(network, calibration, familiarity, history)
     scores |= _scores(model, scored, when="after")
     training = {
         **origins,

@@ -40,6 +40,10 @@ def hold_out(
     )
 
 
+def has_few_events(held_out: Sequence[Document]) -> bool:
+    return sum(len(document.events) for document in held_out) < _FEW_EVENTS
+
+
 def warn_of_unsound_scores(held_out: Sequence[Document], history: History) -> None:
     """`history` is that of the model once it is trained."""
     if learned := sum(map(history.has_learned, held_out)):
@@ -47,5 +51,6 @@ def warn_of_unsound_scores(held_out: Sequence[Document], history: History) -> No
             f"the scores and the confidence will be too high, as the model learns or has learned "
             f"from {learned:,} of the {len(held_out):,} held-out documents; give others as --dev"
         )
-    if (count := sum(len(document.events) for document in held_out)) < _FEW_EVENTS:
+    if has_few_events(held_out):
+        count = sum(len(document.events) for document in held_out)
         logger.info(f"the scores are rough, as few events are held out ({count})")
