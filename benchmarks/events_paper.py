@@ -7,6 +7,7 @@ import argparse
 import time
 from dataclasses import replace
 from pathlib import Path
+from statistics import median
 
 import torch
 from event_baselines import by_rule, exhaustive
@@ -20,6 +21,8 @@ from graphspeak.events.scoring import score_documents
 from graphspeak.events.scoring.files import read_gold
 from graphspeak.events.scoring.significance import compare_answers
 
+ROUNDS = 15
+
 
 class Bench:
     """Relation graphs made once, on which each way of finding events is then run."""
@@ -31,6 +34,7 @@ class Bench:
             block = list(read_block(self.network, documents, ExtractionOptions(entities="given")))
             self.graphs += relation_graphs(self.network, block)
             self.documents += block
+        self.analyses = [analysis for graphs in self.graphs for analysis in graphs.analyses]
 
     def search(self, beam, **changes):
         settings = replace(self.network.settings, **changes)
@@ -43,20 +47,26 @@ class Bench:
             least_support=settings.support_threshold,
         )
 
-    def run(self, method, *, filtered=True, repeats=1):
-        """The answers, the number of scoring calls, and the best time."""
-        analyses = [analysis for graphs in self.graphs for analysis in graphs.analyses]
-        times = []
-        for _ in range(repeats):
-            for analysis in analyses:
-                analysis.events, analysis.scoring_calls, analysis.refusal = [], 0, None
-            began = time.process_time()
-            for graphs in self.graphs:
-                method(self.network, graphs)
-            times.append(time.process_time() - began)
+    def seconds(self, method):
+        """Find the events afresh, and return the CPU time."""
+        for analysis in self.analyses:
+            analysis.events, analysis.scoring_calls, analysis.refusal = [], 0, None
+        began = time.process_time()
+        for graphs in self.graphs:
+            method(self.network, graphs)
+        return time.process_time() - began
+
+    def run(self, method, *, filtered=True):
+        """The answers, and the number of scoring calls."""
+        self.seconds(method)
         calibration = self.calibration if filtered else replace(self.calibration, threshold=0)
         answers = [document.answer(self.network, calibration)[0] for document in self.documents]
-        return answers, sum(analysis.scoring_calls for analysis in analyses), min(times)
+        return answers, sum(analysis.scoring_calls for analysis in self.analyses)
+
+    def relative_times(self, methods, *, to):
+        """The methods take turns, so that a slow spell of the machine falls on all of them."""
+        rounds = [{name: self.seconds(m) for name, m in methods.items()} for _ in range(ROUNDS)]
+        return {name: median(times[name] / times[to] for times in rounds) for name in methods}
 
     def scores(self, answers):
         strict = score_documents(self.gold, answers, strict=True, expand_equiv=True)
@@ -65,7 +75,7 @@ class Bench:
 
 def beam_rows(bench):
     for beam in (2**power for power in range(12)):
-        answers, calls, _ = bench.run(bench.search(beam))
+        answers, calls = bench.run(bench.search(beam))
         primary, strict = bench.scores(answers)
         total = primary.total
         yield beam, total.precision, total.recall, total.f1, strict.events.f1, calls
@@ -82,21 +92,21 @@ def main():
 
     table("Table 2", ["Beam", "P", "R", "F1", "Strict F1", "Scoring calls"], beam_rows(bench))
 
-    runs = {
-        f"Search, beam {beam}": bench.run(bench.search(beam), repeats=5),
-        "Search, whatever the support": bench.run(
-            bench.search(beam, support_threshold=0.0), repeats=5
-        ),
-        "Exhaustive": bench.run(exhaustive, repeats=5),
-        "By rule": bench.run(by_rule, filtered=False, repeats=5),
+    search = f"Search, beam {beam}"
+    methods = {
+        search: bench.search(beam),
+        "Search, whatever the support": bench.search(beam, support_threshold=0.0),
+        "Exhaustive": exhaustive,
+        "By rule": by_rule,
     }
-    scores = {name: bench.scores(answers) for name, (answers, *_) in runs.items()}
-    ours, _, our_time = next(iter(runs.values()))
+    runs = {name: bench.run(m, filtered=m is not by_rule) for name, m in methods.items()}
+    scores = {name: bench.scores(answers) for name, (answers, _) in runs.items()}
+    times, (ours, _) = bench.relative_times(methods, to=search), runs[search]
     rows = []
-    for name, (answers, calls, seconds) in runs.items():
+    for name, (answers, calls) in runs.items():
         primary, strict = scores[name]
         p = f"{compare_answers(bench.gold, ours, answers).p_value:.4f}"
-        rows.append((name, calls, seconds / our_time, primary.total.f1, strict.events.f1, p))
+        rows.append((name, calls, times[name], primary.total.f1, strict.events.f1, p))
     headings = [
         "System",
         "Scoring calls",
